@@ -1,0 +1,66 @@
+// Serves one whole release from a cache, so that the site works offline and no page ever mixes
+// the files of two releases. A newer release waits until no open page depends on this one.
+
+/**
+ * A release build fills this in. Left empty, the worker caches nothing.
+ * @type {{ id: string, integrityByFile: Record<string, string> } | null}
+ */
+const RELEASE = JSON.parse("null");
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const PAGE = worker.registration.scope;
+const CACHE_PREFIX = `wavefit ${PAGE} `;
+const CACHE = CACHE_PREFIX + RELEASE?.id;
+
+worker.addEventListener("install", (event) => event.waitUntil(downloadRelease()));
+worker.addEventListener("activate", (event) => event.waitUntil(replaceOlderReleases()));
+worker.addEventListener("message", (event) => event.waitUntil(takeOverFromLonePage()));
+worker.addEventListener("fetch", (event) => {
+  const file = fileAt(event.request.url);
+  if (event.request.method === "GET" && isInRelease(file)) {
+    const cached = caches.match(file, { cacheName: CACHE, ignoreVary: true });
+    event.respondWith(cached.then((response) => response ?? fetch(event.request)));
+  }
+});
+
+/** Fails if the host is between two releases; the browser tries again on the next visit. */
+async function downloadRelease() {
+  if (!RELEASE) return;
+  // Some hosts rewrite HTML, so the page proves its release by a stamp and not by a hash.
+  const page = await fetch(PAGE, { cache: "no-cache" });
+  if (!(await page.clone().text()).includes(RELEASE.id)) {
+    throw new Error("The page belongs to another release");
+  }
+  const cache = await caches.open(CACHE);
+  await cache.addAll(
+    Object.entries(RELEASE.integrityByFile).map(
+      ([file, integrity]) => new Request(file, { integrity, cache: "no-cache" }),
+    ),
+  );
+  await cache.put(PAGE, page);
+}
+
+async function replaceOlderReleases() {
+  for (const name of await caches.keys()) {
+    if (name.startsWith(CACHE_PREFIX) && name !== CACHE) await caches.delete(name);
+  }
+  await worker.clients.claim();
+}
+
+async function takeOverFromLonePage() {
+  const windows = await worker.clients.matchAll({ includeUncontrolled: true });
+  const pages = windows.filter(({ url }) => fileAt(url) === PAGE);
+  if (pages.length === 1) await worker.skipWaiting();
+}
+
+/** @param {string} url */
+function fileAt(url) {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname.replace(/\/index\.html$/, "/");
+}
+
+/** @param {string} file */
+function isInRelease(file) {
+  if (!RELEASE || !file.startsWith(PAGE)) return false;
+  return file === PAGE || Object.hasOwn(RELEASE.integrityByFile, file.slice(PAGE.length));
+}

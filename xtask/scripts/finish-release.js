@@ -1,0 +1,57 @@
+// usage: node finish-release.js SITE
+// The last steps of a release build. Set WAVEFIT_SITE to the public address, if it is known.
+
+import { readFile, readdir, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { build } from "esbuild";
+import { sealRelease } from "./seal-release.js";
+
+const site = resolve(process.argv[2]);
+const files = await readdir(site);
+const wasm = files.find((file) => file.endsWith("_bg.wasm")) ?? "";
+const glue = wasm.replace("_bg.wasm", ".js");
+
+await bundleForSandboxedFrames();
+await minifyFirstDownloads();
+await setPreviewAddress();
+await sealRelease(site);
+
+function minifyFirstDownloads() {
+  const styles = files.filter((file) => file.endsWith(".css"));
+  return build({
+    absWorkingDir: site,
+    entryPoints: [glue, "loader.js", ...styles],
+    outdir: ".",
+    allowOverwrite: true,
+    minify: true,
+  });
+}
+
+/** The whole page as one classic script: see loader.js. */
+function bundleForSandboxedFrames() {
+  return build({
+    stdin: {
+      resolveDir: site,
+      contents: `
+        import init from "./${glue}";
+        import wasm from "./${wasm}";
+        export const start = () => init({ module_or_path: wasm });`,
+    },
+    outfile: join(site, "sandboxed.js"),
+    bundle: true,
+    minify: true,
+    globalName: "wavefitSandboxed",
+    loader: { ".wasm": "binary" },
+    external: ["./api/*", "./probe/*"],
+    define: { "import.meta.url": "document.baseURI" },
+  });
+}
+
+/** Most sites that show link previews take only an absolute address for the image. */
+async function setPreviewAddress() {
+  const address = process.env.WAVEFIT_SITE;
+  if (!address) return;
+  const image = new URL("preview.png", address.replace(/\/?$/, "/"));
+  const page = join(site, "index.html");
+  await writeFile(page, (await readFile(page, "utf8")).replace('"preview.png"', `"${image}"`));
+}

@@ -1,0 +1,104 @@
+//! Lints, tests and benchmarks.
+
+use crate::process::{Run, announce, cargo};
+use crate::site::{self, Profile};
+use crate::tools::{self, WASM_TARGET};
+use crate::{Result, workspace};
+
+/// Navigation to first result may cost this many bytes, compressed with brotli.
+const SIZE_BUDGET: u32 = 200_000;
+
+pub fn all() -> Result {
+    lint_rust()?;
+    lint_python()?;
+    announce("Running the native tests and doc tests");
+    cargo("test --workspace --all-features").run()?;
+    site::build(Profile::Release)?;
+    lint_javascript()?;
+    announce("Checking the size budget");
+    tools::node()?
+        .args(["xtask/scripts/check-size.js", "dist"])
+        .arg(SIZE_BUDGET.to_string())
+        .run()?;
+    browser_tests("")
+}
+
+pub fn lint() -> Result {
+    lint_rust()?;
+    lint_python()?;
+    if !site::is_built() {
+        site::build(Profile::Dev)?;
+    }
+    lint_javascript()
+}
+
+pub fn browser_tests(filter: &str) -> Result {
+    if !site::is_built() {
+        return Err("dist/ holds no site: run `cargo xtask build` first".into());
+    }
+    let files = workspace::files(&format!(":(glob)e2e/*{filter}*"))?;
+    let tests: Vec<_> = files
+        .iter()
+        .filter(|file| file.ends_with(".test.js"))
+        .collect();
+    if tests.is_empty() {
+        return Err(format!("no test file in e2e/ has `{filter}` in its name").into());
+    }
+    announce("Running the browser tests");
+    node_test_runner()?.args(tests).run()
+}
+
+pub fn node_test_runner() -> Result<std::process::Command> {
+    tools::browser()?;
+    let mut node = tools::node()?;
+    node.args(["--test", "--test-reporter=spec"]);
+    Ok(node)
+}
+
+pub fn bench() -> Result {
+    site::build(Profile::Release)?;
+    tools::browser()?;
+    announce("Measuring the engine");
+    cargo("bench --package wavefit-engine").run()?;
+    announce("Measuring the page");
+    tools::node()?.arg("bench/page.js").run()
+}
+
+fn lint_rust() -> Result {
+    announce("Checking Rust with rustfmt and clippy");
+    cargo("fmt --all --check").run()?;
+    cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()?;
+    tools::wasm_target()?;
+    cargo("clippy --all-features")
+        .args(site::wasm_packages().flat_map(|package| ["--package", package]))
+        .args(["--target", WASM_TARGET, "--", "-D", "warnings"])
+        .run()
+}
+
+/// Needs a built site, for the types of its WebAssembly modules.
+fn lint_javascript() -> Result {
+    announce("Checking JavaScript with eslint and tsc");
+    tools::node()?
+        .args(["node_modules/eslint/bin/eslint.js", "--max-warnings=0"])
+        .run()?;
+    for project in workspace::files("tsconfig*.json")? {
+        tools::node()?
+            .args(["node_modules/typescript/bin/tsc", "--project", &project])
+            .run()?;
+    }
+    Ok(())
+}
+
+fn lint_python() -> Result {
+    announce("Checking Python with ruff and mypy");
+    let files = workspace::files("*.py")?;
+    tools::python_module("ruff")?
+        .args(["check", "--no-cache"])
+        .args(&files)
+        .run()?;
+    tools::python_module("mypy")?
+        .args(["--strict", "--cache-dir"])
+        .arg(workspace::target().join("mypy"))
+        .args(&files)
+        .run()
+}

@@ -1,0 +1,144 @@
+//! Builds the site. Trunk makes the page, then calls back for the parts that it cannot make.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::process::{Run, announce, cargo, command};
+use crate::tools::{self, WASM_TARGET};
+use crate::{Result, workspace};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    Dev,
+    Release,
+}
+
+/// A WebAssembly module beside the page's own, loaded only when it is wanted.
+struct Module {
+    package: &'static str,
+    folder: &'static str,
+    name: &'static str,
+}
+
+const MODULES: [Module; 1] = [Module {
+    package: "wavefit-js",
+    folder: "api",
+    name: "wavefit",
+}];
+
+/// What rustc emits for wasm32 by default.
+const WASM_FEATURES: [&str; 6] = [
+    "--enable-bulk-memory",
+    "--enable-multivalue",
+    "--enable-mutable-globals",
+    "--enable-nontrapping-float-to-int",
+    "--enable-reference-types",
+    "--enable-sign-ext",
+];
+
+pub fn wasm_packages() -> impl Iterator<Item = &'static str> {
+    std::iter::once("wavefit").chain(MODULES.iter().map(|module| module.package))
+}
+
+pub fn is_built() -> bool {
+    workspace::root().join("dist/index.html").exists()
+}
+
+pub fn serve(options: &[&str]) -> Result {
+    let mut trunk = tools::trunk()?;
+    announce("Building and serving the page");
+    let beside_dist = workspace::target().join("serve");
+    fs::create_dir_all(&beside_dist)?;
+    trunk
+        .args(["serve", "--dist"])
+        .arg(beside_dist)
+        .args(options)
+        .run()
+}
+
+pub fn build(profile: Profile) -> Result {
+    let mut trunk = tools::trunk()?;
+    trunk.arg("build");
+    if profile == Profile::Release {
+        // The hook needs these, and it is kinder to find one missing before the long compile.
+        tools::node()?;
+        tools::wasm_opt()?;
+        trunk.arg("--release");
+    }
+    announce("Building the site in dist/");
+    trunk.run()
+}
+
+/// The `post_build` hook of Trunk.toml.
+pub fn complete_staged_site() -> Result {
+    let site = env::var_os("TRUNK_STAGING_DIR").ok_or("only Trunk runs this command")?;
+    let site = Path::new(&site);
+    let profile = match env::var("TRUNK_PROFILE")?.as_str() {
+        "release" => Profile::Release,
+        _ => Profile::Dev,
+    };
+    for module in &MODULES {
+        module.build(profile, site)?;
+    }
+    fs::write(site.join("api/package.json"), "{ \"type\": \"module\" }\n")?;
+    if profile == Profile::Release {
+        shrink_wasm(site)?;
+        tools::node()?
+            .arg("xtask/scripts/finish-release.js")
+            .arg(site)
+            .run()?;
+    }
+    Ok(())
+}
+
+impl Module {
+    fn build(&self, profile: Profile, site: &Path) -> Result {
+        announce(format!("Building {}/{}.js", self.folder, self.name));
+        command(tools::wasm_bindgen()?)
+            .args(["--target", "web", "--out-name", self.name, "--out-dir"])
+            .arg(site.join(self.folder))
+            .arg(self.compile(profile)?)
+            .run()
+    }
+
+    /// One package at a time: built together, each would carry the features of all.
+    fn compile(&self, profile: Profile) -> Result<PathBuf> {
+        let (profile, folder) = match profile {
+            Profile::Dev => ("dev", "debug"),
+            Profile::Release => ("release", "release"),
+        };
+        cargo("build")
+            .args(["--package", self.package, "--profile", profile])
+            .args(["--target", WASM_TARGET, "--target-dir"])
+            .arg(workspace::target())
+            .run()?;
+        let file = format!("{}.wasm", self.package.replace('-', "_"));
+        Ok(workspace::target()
+            .join(WASM_TARGET)
+            .join(folder)
+            .join(file))
+    }
+}
+
+fn shrink_wasm(folder: &Path) -> Result {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = entry.path();
+        if path.is_dir() {
+            shrink_wasm(&path)?;
+        } else if path
+            .extension()
+            .is_some_and(|extension| extension == "wasm")
+        {
+            announce(format!("Shrinking {}", entry.file_name().display()));
+            tools::wasm_opt()?
+                .args(["-Oz", "--strip-debug", "--strip-producers"])
+                .args(WASM_FEATURES)
+                .arg(&path)
+                .arg("--output")
+                .arg(&path)
+                .run()?;
+        }
+    }
+    Ok(())
+}
