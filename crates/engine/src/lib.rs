@@ -1,1 +1,38 @@
+#![doc = include_str!("../README.md")]
+#![warn(missing_docs)]
 
+mod advice;
+mod catalog;
+mod compare;
+mod extent;
+mod hardware;
+mod latency;
+mod launch;
+mod named;
+mod occupancy;
+mod plan;
+mod report;
+mod rounds;
+mod scenario;
+mod snippet;
+mod sweep;
+mod terms;
+pub mod text;
+
+pub use advice::{Advice, Headroom};
+pub use catalog::{Device, Family};
+pub use compare::{CommonSize, Comparison, compare};
+pub use extent::Extent;
+pub use hardware::{Figure, Hardware};
+pub use latency::{LatencyEstimate, estimate_latency};
+pub use launch::{Fix, Problem};
+pub use occupancy::{Budget, Kernel, Mode, Pool, Resource};
+pub use plan::{Candidate, Plan, Suggestion, plan};
+pub use report::{Report, analyze};
+pub use scenario::{
+    Api, Draft, Driver, Grid, Key, LinkError, Mapping, Memory, Panel, Portable, Reading, Rival,
+    Scenario, Theme, View,
+};
+pub use snippet::{Snippet, snippets};
+pub use sweep::{Knob, Step, Sweep, register_map, sweep};
+pub use terms::Terms;

@@ -1,0 +1,188 @@
+//! The GPUs that wavefit knows. The build script makes the tables from `data/gpus/`.
+
+mod name;
+mod search;
+
+use std::fmt;
+
+use crate::hardware::{FIGURE_COUNT, Figure, Hardware};
+
+include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
+
+/// GPUs that share one occupancy model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Family {
+    /// NVIDIA, from compute capability 1.0.
+    Nvidia,
+    /// AMD's GCN and its successors, CDNA and RDNA.
+    Gcn,
+    /// AMD's VLIW chips.
+    TeraScale,
+    /// Intel, from Gen9.
+    Intel,
+    /// Apple silicon: launch checks only.
+    Apple,
+    /// Arm Mali: launch checks only.
+    Mali,
+    /// Qualcomm Adreno: launch checks only.
+    Adreno,
+    /// Any other device: launch checks against the limits that the user gives.
+    Generic,
+}
+
+impl Family {
+    /// Whether enough is public to compute occupancy.
+    pub fn has_occupancy(self) -> bool {
+        matches!(self, Self::Nvidia | Self::Gcn | Self::TeraScale | Self::Intel)
+    }
+
+    /// The maker, or nothing for a generic device.
+    pub fn vendor(self) -> &'static str {
+        match self {
+            Self::Nvidia => "NVIDIA",
+            Self::Gcn | Self::TeraScale => "AMD",
+            Self::Intel => "Intel",
+            Self::Apple => "Apple",
+            Self::Mali => "Arm",
+            Self::Adreno => "Qualcomm",
+            Self::Generic => "",
+        }
+    }
+}
+
+/// What one or more architectures have in common.
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub family: Family,
+    generation: &'static str,
+    source: &'static str,
+    pub doubt: Option<&'static str>,
+    pub waves: &'static [u32],
+    pub grf_modes: &'static [u32],
+    pub lds_steps: &'static [u16],
+    pub figures: [u32; FIGURE_COUNT],
+    pub traits: u64,
+    pub unconfirmed: u64,
+}
+
+struct Architecture {
+    /// The id, the title and any aliases, joined by `|`.
+    names: &'static str,
+    model: &'static Model,
+}
+
+struct Product {
+    names: &'static str,
+    architecture: u16,
+    units: u16,
+    source: &'static str,
+    figures: &'static [(Figure, u32)],
+    unconfirmed: u64,
+    units_unconfirmed: bool,
+    architecture_unconfirmed: bool,
+}
+
+/// A product, such as the RTX 4090, or a bare architecture, such as `sm_89`.
+///
+/// ```
+/// use wavefit_engine::Device;
+///
+/// let card = Device::find("NVIDIA GeForce RTX 4090").unwrap();
+/// assert_eq!((card.id(), card.units()), ("rtx-4090", Some(128)));
+/// assert_eq!(Some(card.architecture()), Device::find("8.9"));
+/// assert_eq!(Device::find("RTX 4091"), None);
+/// ```
+#[derive(Clone, Copy)]
+pub struct Device {
+    architecture: &'static Architecture,
+    product: Option<&'static Product>,
+}
+
+impl Device {
+    /// Every product, then every architecture that is not also a product.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let products = PRODUCTS.iter().map(|product| Self {
+            architecture: &ARCHITECTURES[usize::from(product.architecture)],
+            product: Some(product),
+        });
+        let architectures = (ARCHITECTURES.iter())
+            .filter(|architecture| architecture.model.family != Family::TeraScale)
+            .map(|architecture| Self { architecture, product: None });
+        products.chain(architectures)
+    }
+
+    /// The name in links.
+    pub fn id(self) -> &'static str {
+        self.names().next().unwrap_or_default()
+    }
+
+    /// The name for people.
+    pub fn name(self) -> &'static str {
+        self.names().nth(1).unwrap_or_default()
+    }
+
+    /// The bare architecture, without the product's unit count and peculiarities.
+    pub fn architecture(self) -> Self {
+        Self { product: None, ..self }
+    }
+
+    /// The architecture's marketing name, such as `Ada` or `RDNA 3`. It may be empty.
+    pub fn generation(self) -> &'static str {
+        self.architecture.model.generation
+    }
+
+    /// Which occupancy model applies.
+    pub fn family(self) -> Family {
+        self.architecture.model.family
+    }
+
+    /// SMs, CUs (never WGPs) or Xe-cores. An architecture has no count.
+    pub fn units(self) -> Option<u32> {
+        self.product.map(|product| product.units.into())
+    }
+
+    /// Where the architecture's figures come from, then the product's.
+    pub fn sources(self) -> impl Iterator<Item = &'static str> {
+        let product = self.product.map(|product| product.source);
+        [self.architecture.model.source].into_iter().chain(product)
+    }
+
+    /// The catalog's figures for this device.
+    pub fn hardware(self) -> Hardware {
+        let mut hardware = Hardware::new(self.architecture.model);
+        if let Some(product) = self.product {
+            for &(figure, value) in product.figures {
+                hardware.figures[figure as usize] = value;
+            }
+            hardware.unconfirmed |= product.unconfirmed;
+        }
+        hardware
+    }
+
+    pub(crate) fn units_unconfirmed(self) -> bool {
+        self.product.is_some_and(|product| product.units_unconfirmed)
+    }
+
+    pub(crate) fn architecture_unconfirmed(self) -> bool {
+        self.product.is_some_and(|product| product.architecture_unconfirmed)
+    }
+
+    fn names(self) -> impl Iterator<Item = &'static str> {
+        self.product.map_or(self.architecture.names, |product| product.names).split('|')
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl Eq for Device {}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id())
+    }
+}

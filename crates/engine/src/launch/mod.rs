@@ -1,0 +1,193 @@
+//! A scenario resolved into one launch, with every size x first.
+
+mod errors;
+mod explain;
+mod fixes;
+mod limits;
+mod rules;
+pub(crate) mod warnings;
+
+pub use fixes::{Fix, Problem};
+pub(crate) use limits::Limits;
+pub(crate) use rules::PORTABLE_CLUSTER;
+
+use crate::catalog::Family;
+use crate::extent::Extent;
+use crate::hardware::{Hardware, Trait};
+use crate::occupancy::{Fill, Kernel, Resource, mobile};
+use crate::scenario::{Api, Grid, Mapping, Scenario};
+use crate::terms::Terms;
+
+pub(crate) struct Launch<'a> {
+    pub scenario: &'a Scenario,
+    pub hardware: Hardware,
+    pub api: Api,
+    pub terms: Terms,
+    pub limits: Limits,
+    /// What groups are placed on: WGPs where that is the mode.
+    pub units: Option<u32>,
+    pub local: Option<Extent>,
+    pub required: Option<Extent>,
+    /// The work-items that the host asks for.
+    pub global: Option<Extent>,
+    pub groups: Option<Extent>,
+    pub problem: Option<Extent>,
+}
+
+impl<'a> Launch<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        let hardware = scenario.hardware();
+        let api = scenario.api();
+        let x_first = |size: Option<Extent>| size.map(|size| api.reorder(size));
+        let required = x_first(scenario.required);
+        let local = x_first(scenario.local).or(required);
+        let (global, groups) = match scenario.grid {
+            None => (None, None),
+            Some(Grid::Global(size)) => {
+                let global = api.reorder(size);
+                (
+                    Some(global),
+                    local.filter(|local| local.total() > 0).map(|local| global.groups_of(&local)),
+                )
+            }
+            Some(Grid::Groups(size)) => {
+                let groups = api.reorder(size);
+                (
+                    local.map(|local| groups.times(&local.zip(&local, |side, _| side.max(1)))),
+                    Some(groups),
+                )
+            }
+        };
+        let cus = scenario.units.or(scenario.device.units());
+        Self {
+            terms: Terms::new(api, &hardware, &scenario.kernel),
+            limits: Limits::new(&hardware, api, &scenario.driver),
+            units: cus.map(|cus| (cus / hardware.cus_per_unit(&scenario.kernel)).max(1)),
+            problem: x_first(scenario.problem).or(global),
+            scenario,
+            hardware,
+            api,
+            local,
+            required,
+            global,
+            groups,
+        }
+    }
+
+    pub fn kernel(&self) -> &'a Kernel {
+        &self.scenario.kernel
+    }
+
+    pub fn family(&self) -> Family {
+        self.hardware.family()
+    }
+
+    pub fn items(&self) -> Option<u32> {
+        self.local.as_ref().map(Extent::items)
+    }
+
+    pub fn wave(&self) -> Option<u32> {
+        self.hardware.wave(self.kernel())
+    }
+
+    /// A size as this API's users write it.
+    pub fn shown(&self, size: Extent) -> Extent {
+        self.api.reorder(size)
+    }
+
+    pub fn cluster(&self) -> Extent {
+        self.scenario
+            .cluster
+            .filter(|cluster| self.api == Api::Cuda && cluster.total() > 0)
+            .unwrap_or(1.into())
+    }
+
+    pub fn fill(&self) -> Option<Fill> {
+        self.fill_with(self.kernel(), self.items()?)
+    }
+
+    pub fn fill_with(&self, kernel: &Kernel, items: u32) -> Option<Fill> {
+        let mut fill = self.hardware.fill(kernel, items, self.units)?;
+        let cluster = u64::from(self.cluster().items());
+        fill.concurrent = fill.concurrent.map(|groups| groups - groups % cluster);
+        Some(fill)
+    }
+
+    /// CUDA's own rules hold, as they do for HIP on NVIDIA.
+    pub fn follows_cuda(&self) -> bool {
+        self.api.is_cuda_like() && self.family() == Family::Nvidia
+    }
+
+    /// Whether the API refuses a global size that the local size does not divide.
+    pub fn needs_whole_groups(&self) -> bool {
+        let supported = match self.api {
+            Api::OpenCl12 | Api::Sycl => return true,
+            Api::OpenCl2 => !self.hardware.has(Trait::UniformOnly),
+            Api::OpenCl3 => self.hardware.has(Trait::NonUniform),
+            _ => return false,
+        };
+        !self.scenario.driver.non_uniform.unwrap_or(supported)
+    }
+
+    /// Whether the last group on an axis is cut short, where it would otherwise overhang.
+    pub fn trims_edge_groups(&self) -> bool {
+        let by_items = matches!(self.scenario.grid, Some(Grid::Global(_)));
+        by_items && (self.api == Api::Metal || self.api.is_opencl() && !self.needs_whole_groups())
+    }
+
+    /// The work-items that really start.
+    pub fn launched(&self) -> Option<Extent> {
+        match self.groups.zip(self.local) {
+            Some((groups, local)) if !self.trims_edge_groups() => Some(groups.times(&local)),
+            _ => self.global,
+        }
+    }
+
+    pub fn covers_problem(&self) -> bool {
+        let Some((launched, problem)) = self.launched().zip(self.problem) else { return true };
+        match self.scenario.mapping {
+            None => launched.covers(&problem),
+            Some(Mapping::Folded) => launched.total() >= problem.total(),
+            Some(Mapping::Stride) => launched.total() > 0,
+        }
+    }
+
+    /// The most work-items that the API, the driver and the kernel's own limit allow in a group.
+    pub fn allowed_items(&self) -> u32 {
+        self.limits.group.unwrap_or(u32::MAX).min(self.kernel_limit().unwrap_or(u32::MAX))
+    }
+
+    /// The kernel's own limit: as given, or as its registers predict on Apple.
+    pub fn kernel_limit(&self) -> Option<u32> {
+        self.scenario
+            .kernel_max
+            .or_else(|| mobile::apple_largest_group(&self.hardware, self.kernel()))
+    }
+
+    /// The largest group that launches, local memory aside. 1024 stands in for an unknown limit.
+    pub fn largest_group(&self) -> u32 {
+        let fits = |items| {
+            let allowance = self.hardware.allowance(self.kernel(), items);
+            allowance.is_none_or(|allowance| {
+                allowance.by(Resource::Regs).min(allowance.by(Resource::Waves)) > 0
+            })
+        };
+        last_where(0, self.allowed_items().min(self.limits.group.unwrap_or(1024)), &fits)
+    }
+
+    /// The most groups that the grid can have on an axis.
+    pub fn most_groups(&self, axis: usize) -> u128 {
+        let side = self.local.map_or(1, |local| local.axis(axis).max(1));
+        self.limits.groups(axis).min(self.limits.global / side)
+    }
+}
+
+/// The greatest value in `from..=to` that `holds`, given that it holds for `from` and, once it
+/// fails, fails for all greater values.
+pub(crate) fn last_where(mut from: u32, mut to: u32, holds: &dyn Fn(u32) -> bool) -> u32 {
+    while from < to {
+        let middle = from + (to - from).div_ceil(2);
+        if holds(middle) { from = middle } else { to = middle - 1 }
+    }
+    from
+}

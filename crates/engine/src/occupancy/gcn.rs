@@ -1,0 +1,120 @@
+//! AMD's GCN, CDNA and RDNA, by the rules of Mesa's ACO and the Radeon Compute Profiler.
+
+use super::{Group, Kernel, Ledger, Resource, Working};
+use crate::hardware::{Figure::*, Hardware, Trait};
+
+pub(super) fn account(group: &Group, ledger: &mut impl Ledger) {
+    let &Group { hardware, kernel, waves, .. } = group;
+    let cus = hardware.cus_per_unit(kernel);
+    vector_registers(group, ledger);
+    scalar_registers(group, ledger);
+    group.lds_in_steps(
+        cus * hardware[LdsPerUnit],
+        |bytes| bytes.next_multiple_of(hardware[LdsStep]),
+        ledger,
+    );
+    if !group.is_oversized(ledger) {
+        let slots = hardware.wave_slots(kernel);
+        ledger.allow(Resource::Waves, slots / waves, |terms| Working::slots(slots, waves, terms));
+    }
+    // The slot is taken whether or not the kernel's code has a barrier.
+    let barrier_slots = hardware.get(BarrierSlots).filter(|_| waves > 1).map(|slots| cus * slots);
+    ledger.enter(Resource::Barriers, barrier_slots, |terms| {
+        Working::new(format!("one for each {} of two or more {}s", terms.group, terms.wave))
+    });
+}
+
+/// One SIMD's VGPR file and a kernel's claim on it, in registers per lane.
+pub(super) struct VectorFile {
+    pub size: u32,
+    pub asked: u32,
+    pub allocated: u32,
+}
+
+impl VectorFile {
+    /// `None` if the kernel's registers are unknown.
+    pub fn new(hardware: &Hardware, kernel: &Kernel) -> Option<Self> {
+        let agprs = agprs(hardware, kernel).min(hardware[AgprsPerItem]);
+        let regs = kernel.regs.or((agprs > 0).then_some(0))?.min(hardware[RegsPerItem]);
+        let asked = match agprs {
+            0 => regs,
+            _ if hardware.has(Trait::SeparateAgprs) => regs.max(agprs),
+            _ => regs.next_multiple_of(4) + agprs,
+        };
+        let scale =
+            if hardware.has(Trait::Rdna) && hardware.wave(kernel) == Some(32) { 2 } else { 1 };
+        let allocated = asked.max(1).next_multiple_of(scale * hardware[RegStep]);
+        Some(Self { size: scale * hardware[RegsPerLane], asked, allocated })
+    }
+
+    pub fn waves(&self) -> u32 {
+        self.size / self.allocated
+    }
+}
+
+fn agprs(hardware: &Hardware, kernel: &Kernel) -> u32 {
+    if hardware[AgprsPerItem] > 0 { kernel.agprs } else { 0 }
+}
+
+fn vector_registers(group: &Group, ledger: &mut impl Ledger) {
+    let &Group { hardware, kernel, items, wave, waves } = group;
+    let (regs, agprs) = (kernel.regs.unwrap_or(0), agprs(hardware, kernel));
+    if ledger.exceeds(Resource::Regs, regs, hardware[RegsPerItem], |_| "VGPR")
+        || ledger.exceeds(Resource::Regs, agprs, hardware[AgprsPerItem], |_| "AGPR")
+    {
+        return;
+    }
+    let Some(file) = VectorFile::new(hardware, kernel) else {
+        return ledger.unused(Resource::Regs, "count not given");
+    };
+    let simds = hardware.simds(kernel);
+    ledger.allow(Resource::Regs, simds * file.waves() / waves, |terms| {
+        let mut working = Working::per_simd(file.size, file.allocated, simds, waves, terms)
+            .after(file.asked.to_string(), file.asked, file.allocated)
+            .of_pool(
+                simds * file.size * wave,
+                file.asked.saturating_mul(items),
+                file.allocated * waves * wave,
+            );
+        if agprs > 0 {
+            let demand = if hardware.has(Trait::SeparateAgprs) {
+                format!("the larger of {regs} VGPRs and {agprs} AGPRs counts")
+            } else {
+                format!(
+                    "{} VGPRs (aligned to 4) + {agprs} AGPRs = {}",
+                    regs.next_multiple_of(4),
+                    file.asked
+                )
+            };
+            working.text = format!("{demand}; {}", working.text);
+        }
+        working
+    });
+}
+
+fn scalar_registers(group: &Group, ledger: &mut impl Ledger) {
+    let &Group { hardware, kernel, waves, .. } = group;
+    if ledger.exceeds(
+        Resource::Sgprs,
+        kernel.sgprs.unwrap_or(0),
+        hardware[SgprsPerWave],
+        |_| "SGPR",
+    ) {
+        return;
+    }
+    let Some(file) = hardware.get(SgprsPerSimd) else { return };
+    let Some(sgprs) = kernel.sgprs.or(hardware.get(SgprsLeast)) else {
+        return ledger.unused(Resource::Sgprs, "count not given");
+    };
+    let rounded = sgprs.max(hardware[SgprsLeast]).max(1).next_multiple_of(hardware[SgprStep]);
+    let trap_handler = hardware[SgprsReserved];
+    let allocated = rounded + trap_handler;
+    let simds = hardware.simds(kernel);
+    ledger.allow(Resource::Sgprs, simds * (file / allocated) / waves, |terms| {
+        let mut working = Working::per_simd(file, allocated, simds, waves, terms);
+        if trap_handler > 0 {
+            working.text = format!("the trap handler adds {trap_handler}; {}", working.text);
+        }
+        working.after(sgprs.to_string(), sgprs, rounded)
+    });
+}

@@ -1,0 +1,113 @@
+//! NVIDIA, by the rules of `cuda_occupancy.h` (its CUDA 7.0 edition for 1.x and 2.x).
+
+use super::{Group, Ledger, Resource, Working};
+use crate::hardware::{Figure::*, Trait};
+use crate::text::{count, number};
+
+const FERMI_COARSE_COUNTS: [u32; 8] = [21, 22, 29, 30, 37, 38, 45, 46];
+
+#[inline]
+pub(super) fn account(group: &Group, ledger: &mut impl Ledger) {
+    let &Group { hardware, kernel, waves, .. } = group;
+    let warps =
+        if hardware.has(Trait::RegistersPerGroup) { waves.next_multiple_of(2) } else { waves };
+    match kernel.regs {
+        None => ledger.unused(Resource::Regs, "count not given"),
+        Some(0) => ledger.unused(Resource::Regs, "none used"),
+        Some(regs)
+            if ledger
+                .exceeds(Resource::Regs, regs, hardware[RegsPerItem], |terms| terms.register) => {}
+        Some(regs) if hardware.has(Trait::RegistersPerGroup) => {
+            registers_per_block(group, regs, warps, ledger)
+        }
+        Some(regs) => registers_per_warp(group, regs, ledger),
+    }
+    shared_memory(group, ledger);
+    if !group.is_oversized(ledger) {
+        let slots = hardware[WaveSlots];
+        ledger.allow(Resource::Waves, slots / warps, |terms| {
+            Working::slots(slots, warps, terms).after(count(waves, terms.wave), waves, warps)
+        });
+    }
+    ledger.allow(Resource::Groups, hardware[GroupSlots], |_| {
+        Working::new("fixed by the hardware".into())
+    });
+    if let Some(slots) = hardware.get(BarrierSlots) {
+        ledger.barriers(slots, kernel.barriers());
+    }
+}
+
+fn registers_per_block(group: &Group, regs: u32, warps: u32, ledger: &mut impl Ledger) {
+    let file = group.hardware[RegsPerUnit];
+    let asked = regs * group.wave * warps;
+    let allocated = asked.next_multiple_of(group.hardware[RegStep]);
+    if ledger
+        .exceeds(Resource::Regs, allocated, group.hardware[RegsPerGroup], |terms| terms.register)
+    {
+        return;
+    }
+    ledger.allow(Resource::Regs, file / allocated, |terms| {
+        Working::new(format!("{} ÷ {} per {}", number(file), number(allocated), terms.group))
+            .after(format!("{regs} × {}", group.wave * warps), asked, allocated)
+            .of_pool(file, regs.saturating_mul(group.items), allocated)
+    });
+}
+
+#[inline]
+fn registers_per_warp(group: &Group, regs: u32, ledger: &mut impl Ledger) {
+    let &Group { hardware, items, wave, waves, .. } = group;
+    let coarse = hardware.has(Trait::FermiRegisterSteps) && FERMI_COARSE_COUNTS.contains(&regs);
+    let per_warp = (regs * wave).next_multiple_of(if coarse { 128 } else { hardware[RegStep] });
+    let partitions = hardware[Simds];
+    let demand = || format!("{regs} × {wave}");
+
+    // 6.0 refuses what could not start on 6.1, which has four partitions.
+    let checked_warps = waves.next_multiple_of(if hardware.has(Trait::FourPartitionCheck) {
+        4
+    } else {
+        partitions
+    });
+    let per_block = per_warp.saturating_mul(checked_warps);
+    if per_block > hardware[RegsPerGroup] {
+        return ledger.allow(Resource::Regs, 0, |terms| {
+            let spread =
+                if checked_warps > waves { " (an equal share in every partition)" } else { "" };
+            let excess = Working::excess(per_block, hardware[RegsPerGroup], terms.register).text;
+            Working::new(format!(
+                "{} × {}{spread} = {excess}",
+                number(per_warp),
+                count(checked_warps, terms.wave)
+            ))
+            .after(demand(), regs * wave, per_warp)
+        });
+    }
+    let warps_per_partition = hardware[RegsPerUnit] / (partitions * per_warp);
+    ledger.allow(Resource::Regs, partitions * warps_per_partition / waves, |terms| {
+        Working::per_simd(hardware[RegsPerUnit] / partitions, per_warp, partitions, waves, terms)
+            .after(demand(), regs * wave, per_warp)
+            .of_pool(hardware[RegsPerUnit], regs.saturating_mul(items), per_warp * waves)
+    });
+}
+
+#[inline]
+fn shared_memory(group: &Group, ledger: &mut impl Ledger) {
+    let &Group { hardware, kernel, .. } = group;
+    let reserved = hardware[LdsReserved];
+    let Some(bytes) = group.lds_to_place(reserved, ledger) else { return };
+    let allocated = bytes.next_multiple_of(hardware[LdsStep]);
+    let whole = hardware[LdsPerUnit];
+    let carveout = kernel.carveout.filter(|_| !hardware.lds_steps.is_empty());
+    let capacity = carveout
+        .and_then(|percent| {
+            hardware.lds_step_holding(allocated.max(percent.min(100) * whole / 100))
+        })
+        .map_or(whole, |step| step.min(whole));
+    ledger.allow(Resource::Lds, capacity / allocated, |_| {
+        let mut working = Working::lds(capacity, bytes - reserved, reserved, allocated);
+        if let Some(percent) = carveout {
+            working.text =
+                format!("a carve-out of {percent}% gets {} KiB; {}", capacity / 1024, working.text);
+        }
+        working
+    });
+}

@@ -1,0 +1,190 @@
+//! Every figure of a scenario, with the steps that led to it.
+
+use crate::advice::{self, Advice, Headroom};
+use crate::extent::Extent;
+use crate::launch::{Launch, Problem, warnings};
+use crate::occupancy::{Budget, Resource, amd_tools, mobile};
+use crate::rounds::Rounds;
+use crate::scenario::{Api, Scenario};
+use crate::terms::Terms;
+
+/// The answer to a [`Scenario`]. A figure that cannot be known is `None`.
+///
+/// With the `serde` feature, counts that may pass 2^53 serialise as floats, and again as
+/// decimal strings under `exact`.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Report {
+    /// The canonical query string, without `?`.
+    pub link: String,
+    /// The API in force.
+    pub api: Api,
+    /// The words for this API and GPU.
+    pub terms: Terms,
+    /// Whether the launch breaks no rule.
+    pub valid: bool,
+    /// Every broken rule.
+    pub problems: Vec<Problem>,
+    /// What is legal but may well be a mistake.
+    pub warnings: Vec<String>,
+    /// Assumed inputs and unconfirmed figures that the result rests on.
+    pub caveats: Vec<String>,
+    /// Background.
+    pub notes: Vec<String>,
+
+    /// Work-items per group.
+    pub items_per_group: Option<u32>,
+    /// The wave width.
+    pub wave: Option<u32>,
+    /// Waves per group.
+    pub waves_per_group: Option<u32>,
+    /// What one SM, CU, WGP or Xe-core holds, whatever the API's rules say.
+    pub groups_per_unit: Option<u32>,
+    /// The waves of those groups.
+    pub waves_per_unit: Option<u32>,
+    /// The waves per unit that 100% stands for.
+    pub wave_slots: Option<u32>,
+    /// The SIMDs, partitions or engines that share those slots.
+    pub simds: Option<u32>,
+    /// From 0 to 1.
+    pub occupancy: Option<f64>,
+    /// All the resources that bind.
+    pub limiters: Vec<Resource>,
+    /// What each resource allows, tightest first.
+    pub resources: Vec<Budget>,
+    /// The figure that LLVM 22 prints, on AMD from GCN on.
+    pub compiler_waves_per_simd: Option<u32>,
+    /// Why that is not the hardware's figure, if it is not.
+    pub compiler_difference: Option<String>,
+    /// What `hipOccupancyMaxActiveBlocksPerMultiprocessor` returns, under HIP on AMD.
+    pub hip_groups_per_unit: Option<u32>,
+    /// What the register count means on Apple, Mali and Adreno.
+    pub register_threshold: Option<String>,
+
+    /// The device's SMs, CUs, WGPs or Xe-cores.
+    pub units: Option<u32>,
+    /// The grid in groups, in the API's axis order.
+    pub grid: Option<Extent>,
+    /// The work-items that start, in the API's axis order.
+    pub launched: Option<Extent>,
+    /// Groups launched.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "as_float"))]
+    pub total_groups: Option<u128>,
+    /// The most groups that the device holds at once.
+    pub concurrent_groups: Option<u64>,
+    /// The work-items of those groups.
+    pub concurrent_items: Option<u64>,
+    /// The most groups that this launch really has resident.
+    pub resident_groups: Option<u64>,
+    /// Launched groups over concurrent ones, rounded up. Nsight calls a round a wave.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "as_float"))]
+    pub rounds: Option<u128>,
+    /// The groups of the last round.
+    pub last_round_groups: Option<u64>,
+    /// How full the last round is, from 0 to 1.
+    pub last_round_fill: Option<f64>,
+    /// Occupancy over the whole launch, for groups of equal duration.
+    pub average_occupancy: Option<f64>,
+    /// Whether the launch takes less than half of what the device could hold.
+    pub underfilled: bool,
+
+    /// Changes that raise occupancy, best first.
+    pub advice: Vec<Advice>,
+    /// How much more the kernel can use for nothing.
+    pub headroom: Vec<Headroom>,
+    #[cfg(feature = "serde")]
+    exact: Exact,
+}
+
+#[cfg(feature = "serde")]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+struct Exact {
+    total_groups: Option<String>,
+    rounds: Option<String>,
+}
+
+#[cfg(feature = "serde")]
+fn as_float<S: serde::Serializer>(count: &Option<u128>, serializer: S) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&count.map(|count| count as f64), serializer)
+}
+
+/// Whether the launch runs, how much of the GPU it fills, and what to change.
+///
+/// A launch that cannot run is a result like any other:
+///
+/// ```
+/// use wavefit_engine::{Scenario, analyze};
+///
+/// let report = analyze(&Scenario::from_link("device=sm_89&local=512&regs=162")?);
+/// assert_eq!(report.problems[0].error, Some("cudaErrorLaunchOutOfResources"));
+/// assert_eq!(report.problems[0].fixes[0].link, "device=sm_89&local=384&regs=162");
+/// # Ok::<(), wavefit_engine::LinkError>(())
+/// ```
+pub fn analyze(scenario: &Scenario) -> Report {
+    let launch = Launch::new(scenario);
+    let Launch { ref hardware, terms, api, .. } = launch;
+    let (kernel, items, fill) = (&scenario.kernel, launch.items(), launch.fill());
+    let problems = launch.problems();
+    let valid = problems.is_empty();
+    let modelled = hardware.family().has_occupancy();
+
+    let target = scenario.device.architecture().hardware();
+    let compiler_figure =
+        items.and_then(|items| amd_tools::llvm_waves_per_simd(&target, kernel, items));
+
+    let total = launch.groups.map(|groups| groups.total());
+    let concurrent = fill.and_then(|fill| fill.concurrent);
+    let resident =
+        total.zip(concurrent).map(|(total, concurrent)| total.min(concurrent.into()) as u64);
+    let rounds = total.zip(fill).and_then(|(total, fill)| Rounds::new(total, &fill));
+    let round_count = rounds.map(|rounds| rounds.count).or(total.filter(|&total| total == 0));
+
+    Report {
+        link: scenario.link(),
+        api,
+        terms,
+        valid,
+        problems,
+        warnings: warnings::warnings(&launch),
+        caveats: warnings::caveats(&launch),
+        notes: warnings::notes(&launch),
+        items_per_group: launch.local.and_then(|local| local.total().try_into().ok()),
+        wave: launch.wave(),
+        waves_per_group: items.zip(launch.wave()).map(|(items, wave)| items.div_ceil(wave)),
+        groups_per_unit: fill.map(|fill| fill.groups),
+        waves_per_unit: fill.map(|fill| fill.waves),
+        wave_slots: modelled.then(|| hardware.wave_slots(kernel)),
+        simds: modelled.then(|| hardware.simds(kernel)),
+        occupancy: fill.map(|fill| fill.occupancy),
+        limiters: fill.map_or(Vec::new(), |fill| fill.allowance.limiters().collect()),
+        resources: items.map_or(Vec::new(), |items| hardware.budgets(kernel, items, &terms)),
+        compiler_waves_per_simd: compiler_figure,
+        compiler_difference: (compiler_figure.zip(fill)).and_then(|(figure, fill)| {
+            amd_tools::llvm_difference(&target, hardware, kernel, &fill, figure)
+        }),
+        hip_groups_per_unit: items
+            .filter(|_| api == Api::Hip)
+            .and_then(|items| amd_tools::hip_groups_per_unit(&target, kernel, items)),
+        register_threshold: mobile::register_threshold(hardware, kernel, items),
+        units: launch.units,
+        grid: launch.groups.map(|groups| launch.shown(groups)),
+        launched: launch.launched().map(|items| launch.shown(items)),
+        total_groups: total,
+        concurrent_groups: concurrent,
+        concurrent_items: concurrent.zip(items).map(|(groups, items)| groups * u64::from(items)),
+        resident_groups: resident,
+        rounds: round_count,
+        last_round_groups: rounds.map(|rounds| rounds.last_groups),
+        last_round_fill: rounds.map(|rounds| rounds.last_fill),
+        average_occupancy: rounds.map(|rounds| rounds.average_occupancy),
+        underfilled: rounds.is_some_and(|rounds| rounds.usage < 0.5),
+        advice: if valid { advice::advise(&launch) } else { Vec::new() },
+        headroom: if valid { advice::headroom(&launch) } else { Vec::new() },
+        #[cfg(feature = "serde")]
+        exact: Exact {
+            total_groups: total.map(|total| total.to_string()),
+            rounds: round_count.map(|rounds| rounds.to_string()),
+        },
+    }
+}

@@ -1,0 +1,68 @@
+//! How wavefit writes numbers and lists, for front ends that add sentences of their own.
+
+/// `1048576` as `1,048,576`.
+pub fn number(value: impl Into<u128>) -> String {
+    with_separators(value.into())
+}
+
+fn with_separators(value: u128) -> String {
+    let mut digits = value.to_string();
+    for comma in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(comma, ',');
+    }
+    digits
+}
+
+/// `1 block`, `1,024 blocks`.
+pub fn count(value: impl Into<u128>, noun: &str) -> String {
+    counted(value.into(), noun)
+}
+
+fn counted(value: u128, noun: &str) -> String {
+    [with_separators(value).as_str(), " ", noun, if value == 1 { "" } else { "s" }].concat()
+}
+
+/// A fraction to a tenth of a percent, never rounded to 0% or 100% unless it is.
+pub fn percent(fraction: f64) -> String {
+    match (fraction * 1000.0).round() as u32 {
+        0 if fraction > 0.0 => "<0.1%".into(),
+        1000 if fraction < 1.0 - 1e-12 => "99.9%".into(),
+        tenths if tenths % 10 == 0 => format!("{}%", tenths / 10),
+        tenths => format!("{}.{}%", tenths / 10, tenths % 10),
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn list(items: &[String], conjunction: &str) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        [rest @ .., last] => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
+
+/// The text with its first letter in upper case.
+pub fn capital(text: &str) -> String {
+    let mut text = text.to_owned();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_from_the_right() {
+        let written = [0_u32, 999, 1000, 20_000, 1_048_576].map(number);
+        assert_eq!(written, ["0", "999", "1,000", "20,000", "1,048,576"]);
+    }
+
+    #[test]
+    fn a_percentage_is_never_rounded_to_all_or_nothing() {
+        let written = [0.0, 0.0001, 0.21875, 0.4, 0.9999, 1.0].map(percent);
+        assert_eq!(written, ["0%", "<0.1%", "21.9%", "40%", "99.9%", "100%"]);
+    }
+}
