@@ -1,5 +1,7 @@
 //! The JavaScript API.
 
+mod read;
+
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;

@@ -1,0 +1,38 @@
+//! What LLVM's AMDGPU back end prints and writes.
+
+pub mod assembly;
+pub mod hsaco;
+mod metadata;
+pub mod notes;
+pub mod remarks;
+
+use crate::scan;
+
+/// The processor in `amdgcn-amd-amdhsa--gfx942:sramecc+:xnack-`, `gfx906+xnack` or `gfx1100`.
+pub fn target(text: &str) -> Option<String> {
+    let name = &text[text.find("gfx")?..];
+    let processor = scan::leading_word(name);
+    if let Some((family, _)) = name.split_once("-generic") {
+        return Some(format!("{family}-generic"));
+    }
+    let has_model = processor.len() >= "gfx600".len();
+    has_model.then(|| processor.to_owned())
+}
+
+/// Whether the target has work-group processors and two wave sizes: gfx1010 and later.
+pub fn is_rdna(target: &str) -> bool {
+    target.starts_with("gfx1")
+}
+
+fn mode(is_wgp: bool) -> &'static str {
+    if is_wgp { "wgp" } else { "cu" }
+}
+
+fn spills(vgprs: Option<u64>, sgprs: Option<u64>) -> Option<String> {
+    match (vgprs.unwrap_or(0), sgprs.unwrap_or(0)) {
+        (0, 0) => None,
+        (vgprs, 0) => Some(format!("{vgprs} VGPRs")),
+        (0, sgprs) => Some(format!("{sgprs} SGPRs")),
+        (vgprs, sgprs) => Some(format!("{vgprs} VGPRs, {sgprs} SGPRs")),
+    }
+}

@@ -1,0 +1,84 @@
+//! A device: as a tool prints it, and as the user sees it.
+
+use serde::Serialize;
+use wavefit_engine::{Family, Key};
+
+use crate::{
+    devices::identify::{Identity, identify},
+    figures::Figures,
+    link::{self, Catalog},
+};
+
+/// What a tool means by a compute unit.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Counting {
+    /// SMs, CUs or cores.
+    #[default]
+    Units,
+    /// AMD's OpenCL drivers count pairs of CUs on RDNA.
+    WgpsOnRdna,
+    /// Intel's count vector engines.
+    Engines,
+    /// Mesa's for Intel has printed a constant, and later sub-slices.
+    Unreliable,
+}
+
+/// What a tool says about a device.
+#[derive(Default)]
+pub(crate) struct PrintedDevice {
+    pub name: String,
+    /// The marketing name, where `name` is the chip's.
+    pub board: Option<String>,
+    pub target: Option<String>,
+    pub intel_pci_id: Option<u64>,
+    pub is_cpu: bool,
+    pub compute_units: Option<u64>,
+    pub counting: Counting,
+    pub lds: Option<u64>,
+    /// The API and its driver's limits.
+    pub limits: Figures,
+}
+
+impl PrintedDevice {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+}
+
+/// A GPU or a CPU that a tool lists.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Device {
+    /// As printed.
+    pub name: String,
+    /// The printed target, or the architecture that the catalog gives for the name.
+    pub arch: Option<String>,
+    /// As printed, so possibly engines or WGPs. The link counts SMs, CUs or Xe-cores.
+    pub compute_units: Option<u64>,
+    pub max_group_size: Option<u64>,
+    /// Local bytes per group, as printed.
+    pub lds: Option<u64>,
+    /// The device with its driver's limits; `device=generic` where there is no model.
+    pub link: String,
+    /// What was converted, assumed or left out on the way to the link.
+    pub notes: Vec<String>,
+}
+
+impl Device {
+    pub(crate) fn new(printed: PrintedDevice, catalog: &mut Catalog) -> Self {
+        let Identity { device, units, mut notes } = identify(&printed, catalog);
+        let mut figures = printed.limits.clone();
+        figures.set(Key::Units, units);
+        let (link, refused) = link::canonical(link::draft(&figures), device);
+        notes.extend(refused.iter().map(|error| format!("The link leaves out {error}")));
+        let is_modelled = device.family() != Family::Generic;
+        Self {
+            name: printed.name,
+            arch: is_modelled.then(|| device.architecture().id().to_owned()).or(printed.target),
+            compute_units: printed.compute_units,
+            max_group_size: printed.limits.count(Key::MaxGroup),
+            lds: printed.lds,
+            link,
+            notes,
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Why an input gave nothing.
+
+use std::fmt;
+
+use crate::{MAX_BYTES, formats::FORMATS};
+
+/// Why an input gave no kernel and no device. The message tells the user what to do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    /// The input is over [`MAX_BYTES`].
+    TooLarge,
+    /// No reader found anything. The message lists the formats, one per line.
+    Unrecognised {
+        /// A format that the input seems to be a fragment of.
+        resembles: Option<&'static str>,
+    },
+
+    /// A known kind of file that has no figures we can reach.
+    Unsupported { what: &'static str, remedy: &'static str },
+    /// A known kind of file that breaks its own format.
+    Damaged { what: &'static str, detail: String },
+    /// One of several files failed.
+    InFile { name: String, cause: Box<ReadError> },
+}
+
+impl ReadError {
+    pub(crate) fn damaged(what: &'static str, detail: impl fmt::Display) -> Self {
+        let detail = detail.to_string();
+        Self::Damaged { what, detail }
+    }
+}
+
+impl From<elf::ParseError> for ReadError {
+    fn from(error: elf::ParseError) -> Self {
+        Self::damaged("ELF file", error)
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooLarge => write!(
+                f,
+                "The input is over {} MB. Keep only the part that lists the kernels.",
+                MAX_BYTES >> 20
+            ),
+            Self::Unrecognised { resembles } => {
+                f.write_str("No kernel or device was found. ")?;
+                if let Some(format) = resembles {
+                    write!(
+                        f,
+                        "The input resembles “{format}”, but is cut off, altered or without figures. "
+                    )?;
+                }
+                f.write_str("These formats are understood:")?;
+                FORMATS
+                    .iter()
+                    .try_for_each(|format| write!(f, "\n{}: {}", format.name, format.command))
+            }
+            Self::Unsupported { what, remedy } => write!(f, "This is {what}. {remedy}"),
+            Self::Damaged { what, detail } => {
+                write!(f, "This {what} is damaged or cut off: {detail}.")
+            }
+            Self::InFile { name, cause } => write!(f, "{name}: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}

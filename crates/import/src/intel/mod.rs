@@ -1,0 +1,5 @@
+//! What Intel's graphics compiler prints and writes.
+
+pub mod spills;
+pub mod ze_info;
+pub mod zebin;

@@ -1,0 +1,32 @@
+//! From figures to links, through the engine.
+
+use std::collections::HashMap;
+
+use wavefit_engine::{Device, Draft, Key, LinkError, Reading};
+
+use crate::figures::Figures;
+
+pub fn draft(figures: &Figures) -> Draft {
+    let mut draft = Draft::default();
+    for (key, figure) in figures.iter() {
+        draft.set(key, &figure.to_string());
+    }
+    draft
+}
+
+/// The canonical link of the fields that the engine takes, and its objections to the others.
+pub fn canonical(mut draft: Draft, device: Device) -> (String, Vec<LinkError>) {
+    draft.set(Key::Device, device.id());
+    let Reading { scenario, errors } = draft.read();
+    (scenario.map_or_else(|| draft.query(), |scenario| scenario.link()), errors)
+}
+
+/// The catalog, asked once for each name: a name that is not an id costs a long search.
+#[derive(Default)]
+pub struct Catalog(HashMap<String, Option<Device>>);
+
+impl Catalog {
+    pub fn find(&mut self, name: &str) -> Option<Device> {
+        *self.0.entry(name.to_owned()).or_insert_with(|| Device::find(name))
+    }
+}

@@ -1,0 +1,126 @@
+//! `read` and `readAll`: the kernels and devices in what the tools print.
+
+use js_sys::Uint8Array;
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::prelude::*;
+use wavefit_import::{File, Findings, MAX_BYTES, ReadError};
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+export interface Findings {
+  kernels: FoundKernel[];
+  devices: FoundDevice[];
+}
+
+/** One kernel for one target, or one profiled launch. What the file does not state is null. */
+export interface FoundKernel {
+  /** As printed. */
+  name: string;
+  demangled: string;
+  vendor: "nvidia" | "amd" | "intel";
+  arch: string | null;
+  units: number | null;
+  /** Sizes are written as in a link: "256", "16x16". */
+  local: string | null;
+  groups: string | null;
+  reqd: string | null;
+  cluster: string | null;
+  regs: number | null;
+  agprs: number | null;
+  sgprs: number | null;
+  lds: number | null;
+  dyn_lds: number | null;
+  wave: number | null;
+  mode: "cu" | "wgp" | null;
+  grf: number | null;
+  carveout: number | null;
+  barriers: number | null;
+  kernel_max: number | null;
+  cooperative: 1 | null;
+  arch_specific: 1 | null;
+  /** Such as "224 bytes stored, 236 loaded"; null if none or unknown. */
+  spills: string | null;
+  /** Link keys that matter and that the file does not state. */
+  unstated: string[];
+  /** The figures and the name as a query string, without `device`. */
+  query: string;
+  /** The canonical link; null while the target is unknown or not in the catalog. */
+  link: string | null;
+}
+
+export interface FoundDevice {
+  name: string;
+  arch: string | null;
+  /** As printed, so possibly engines or WGPs. The link counts SMs, CUs or Xe-cores. */
+  compute_units: number | null;
+  max_group_size: number | null;
+  lds: number | null;
+  /** `device=generic` with the driver's limits where there is no model. */
+  link: string;
+  notes: string[];
+}
+
+export interface NamedFile {
+  name: string;
+  bytes: Uint8Array;
+}
+"#;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "NamedFile")]
+    pub type NamedFile;
+
+    #[wasm_bindgen(method, getter, catch)]
+    fn name(this: &NamedFile) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, getter, catch)]
+    fn bytes(this: &NamedFile) -> Result<JsValue, JsValue>;
+}
+
+/// Reads compiler, profiler or device output. Throws, naming the cause, when it finds nothing.
+#[wasm_bindgen(unchecked_return_type = "Findings")]
+pub fn read(
+    #[wasm_bindgen(unchecked_param_type = "Uint8Array")] bytes: JsValue,
+) -> Result<JsValue, JsError> {
+    let bytes = copy(&byte_array(bytes)?)?;
+    to_js(&wavefit_import::read(&bytes)?)
+}
+
+/// Reads several files and joins what they say about one kernel. An error names its file.
+#[wasm_bindgen(js_name = readAll, unchecked_return_type = "Findings")]
+pub fn read_all(files: Vec<NamedFile>) -> Result<JsValue, JsError> {
+    let files = files.iter().map(load).collect::<Result<Vec<_>, _>>()?;
+    let files = files.iter().map(|(name, bytes)| File { name, bytes });
+    to_js(&wavefit_import::read_all(files)?)
+}
+
+fn load(file: &NamedFile) -> Result<(String, Vec<u8>), JsError> {
+    let name = file.name().ok().and_then(|name| name.as_string());
+    let name = name.ok_or_else(|| JsError::new("Each file must be an object {name, bytes}."))?;
+    match copy(&byte_array(file.bytes().unwrap_or_default())?) {
+        Ok(bytes) => Ok((name, bytes)),
+        Err(cause) => Err(ReadError::InFile { name, cause: cause.into() }.into()),
+    }
+}
+
+fn byte_array(value: JsValue) -> Result<Uint8Array, JsError> {
+    value.dyn_into().map_err(|_| {
+        JsError::new(
+            "The bytes must be a Uint8Array. For text, use new TextEncoder().encode(text).",
+        )
+    })
+}
+
+/// Checks the size first, because WebAssembly's memory never shrinks.
+fn copy(bytes: &Uint8Array) -> Result<Vec<u8>, ReadError> {
+    if bytes.length() as usize > MAX_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    Ok(bytes.to_vec())
+}
+
+fn to_js(findings: &Findings) -> Result<JsValue, JsError> {
+    Ok(findings.serialize(&Serializer::json_compatible())?)
+}
