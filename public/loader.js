@@ -29,18 +29,15 @@
     await Reflect.get(window, "wavefitSandboxed").start();
   }
 
-  /** A release that an earlier visit downloaded takes over now, before anything is typed. */
-  async function adoptWaitingRelease() {
+  /** Caches this release, or switches to a newer one that an earlier visit downloaded. */
+  async function keepReleaseOffline() {
     const { serviceWorker } = navigator;
-    if (!serviceWorker.controller) return;
-    serviceWorker.addEventListener("controllerchange", () => location.reload());
-    (await serviceWorker.getRegistration())?.waiting?.postMessage("take over");
-  }
-
-  async function cacheReleaseAfterPaint() {
+    if (serviceWorker.controller) serviceWorker.oncontrollerchange = () => location.reload();
+    // Any sooner, the download would delay the first result and a switch would stall in Chrome.
     await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-    // A browser may refuse, as in a private window, and the page is complete without it.
-    await navigator.serviceWorker.register("sw.js").catch(() => {});
+    const registration = await serviceWorker.getRegistration();
+    if (registration?.active) registration.waiting?.postMessage("take over");
+    else await serviceWorker.register("sw.js");
   }
 
   if (typeof WebAssembly === "undefined") {
@@ -51,7 +48,6 @@
     return;
   }
 
-  if (worksOffline) adoptWaitingRelease();
   try {
     await (isSandboxed ? startFromModule().catch(startFromClassicScript) : startFromModule());
   } catch (error) {
@@ -63,5 +59,6 @@
     );
     throw error;
   }
-  if (worksOffline) await cacheReleaseAfterPaint();
+  // A browser may refuse, as in a private window, and the page is complete without it.
+  if (worksOffline) await keepReleaseOffline().catch(() => {});
 })();

@@ -11,7 +11,8 @@ const page = readFileSync(join(site, "index.html"), "utf8");
 const linked = Array.from(page.matchAll(/\s(?:href|src)="([^"]+)"/g), ([, file]) => file);
 
 /** @type {(bytes: number, label: string) => void} */
-const print = (bytes, label) => console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${label}`);
+const print = (bytes, label) =>
+  console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${label}`);
 
 let total = 0;
 for (const file of ["index.html", ...linked]) {

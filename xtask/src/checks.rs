@@ -1,6 +1,6 @@
 //! Lints, tests and benchmarks.
 
-use crate::process::{Run, announce, cargo};
+use crate::process::{Run, announce, cargo, command};
 use crate::site::{self, Profile};
 use crate::tools::{self, WASM_TARGET};
 use crate::{Result, workspace};
@@ -37,22 +37,12 @@ pub fn browser_tests(filter: &str) -> Result {
         return Err("dist/ holds no site: run `cargo xtask build` first".into());
     }
     let files = workspace::files(&format!(":(glob)e2e/*{filter}*"))?;
-    let tests: Vec<_> = files
-        .iter()
-        .filter(|file| file.ends_with(".test.js"))
-        .collect();
+    let tests: Vec<_> = files.iter().filter(|file| file.ends_with(".test.js")).collect();
     if tests.is_empty() {
         return Err(format!("no test file in e2e/ has `{filter}` in its name").into());
     }
     announce("Running the browser tests");
-    node_test_runner()?.args(tests).run()
-}
-
-pub fn node_test_runner() -> Result<std::process::Command> {
-    tools::browser()?;
-    let mut node = tools::node()?;
-    node.args(["--test", "--test-reporter=spec"]);
-    Ok(node)
+    tools::browser_test_runner()?.args(tests).run()
 }
 
 pub fn bench() -> Result {
@@ -78,13 +68,9 @@ fn lint_rust() -> Result {
 /// Needs a built site, for the types of its WebAssembly modules.
 fn lint_javascript() -> Result {
     announce("Checking JavaScript with eslint and tsc");
-    tools::node()?
-        .args(["node_modules/eslint/bin/eslint.js", "--max-warnings=0"])
-        .run()?;
+    tools::node()?.args(["node_modules/eslint/bin/eslint.js", "--max-warnings=0"]).run()?;
     for project in workspace::files("tsconfig*.json")? {
-        tools::node()?
-            .args(["node_modules/typescript/bin/tsc", "--project", &project])
-            .run()?;
+        tools::node()?.args(["node_modules/typescript/bin/tsc", "--project", &project]).run()?;
     }
     Ok(())
 }
@@ -92,12 +78,9 @@ fn lint_javascript() -> Result {
 fn lint_python() -> Result {
     announce("Checking Python with ruff and mypy");
     let files = workspace::files("*.py")?;
-    tools::python_module("ruff")?
-        .args(["check", "--no-cache"])
-        .args(&files)
-        .run()?;
-    tools::python_module("mypy")?
-        .args(["--strict", "--cache-dir"])
+    command(tools::python()?).args(["-m", "ruff", "check", "--no-cache"]).args(&files).run()?;
+    command(tools::python()?)
+        .args(["-m", "mypy", "--strict", "--cache-dir"])
         .arg(workspace::target().join("mypy"))
         .args(&files)
         .run()

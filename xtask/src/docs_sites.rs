@@ -1,6 +1,5 @@
 //! Builds the documentation sites of examples/ and tests their embeds in a browser.
 
-use crate::checks::node_test_runner;
 use crate::process::{Run, announce};
 use crate::site::{self, Profile};
 use crate::{Result, tools};
@@ -8,12 +7,9 @@ use crate::{Result, tools};
 pub fn test() -> Result {
     site::build(Profile::Release)?;
     announce("Building and testing the sites in examples/");
-    node_test_runner()?
+    tools::browser_test_runner()?
         .arg("examples/sites.test.js")
-        .env("WAVEFIT_MDBOOK", tools::mdbook()?.get_program())
-        .env(
-            "WAVEFIT_PYTHON",
-            tools::python_module("sphinx")?.get_program(),
-        )
+        .env("WAVEFIT_MDBOOK", tools::mdbook()?)
+        .env("WAVEFIT_PYTHON", tools::python()?)
         .run()
 }

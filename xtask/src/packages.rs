@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::checks::node_test_runner;
 use crate::process::{Run, announce, cargo};
 use crate::site::{self, Profile};
 use crate::{Result, tools, workspace};
@@ -14,11 +13,7 @@ pub fn pack() -> Result<PathBuf> {
     announce("Packing the npm tarball");
     let output = workspace::target().join("npm");
     let contents = output.join("package");
-    tools::node()?
-        .arg("xtask/scripts/stage-package.js")
-        .arg(&contents)
-        .arg(VERSION)
-        .run()?;
+    tools::node()?.arg("xtask/scripts/stage-package.js").arg(&contents).arg(VERSION).run()?;
     let name = tools::npm()?
         .args(["pack", "--silent", "--pack-destination", ".."])
         .current_dir(contents)
@@ -33,7 +28,7 @@ pub fn test() -> Result {
     announce("Packaging the engine crate");
     cargo("package --package wavefit-engine --allow-dirty").run()?;
     announce("Using the packages from outside the checkout");
-    node_test_runner()?
+    tools::browser_test_runner()?
         .arg("packaging/consumers.test.js")
         .env("WAVEFIT_TARBALL", tarball)
         .run()

@@ -26,11 +26,7 @@ pub fn cargo(arguments: &str) -> Command {
 }
 
 pub fn find_on_path(name: &str) -> Option<PathBuf> {
-    let suffixes: &[&str] = if cfg!(windows) {
-        &[".exe", ".cmd"]
-    } else {
-        &[""]
-    };
+    let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
     env::split_paths(&env::var_os("PATH")?)
         .flat_map(|folder| {
             let named = move |suffix| folder.join(format!("{name}{suffix}"));
@@ -75,11 +71,7 @@ impl Run for Command {
 }
 
 fn require_success(command: &Command, status: ExitStatus) -> Result {
-    if status.success() {
-        Ok(())
-    } else {
-        Err(failure(command, status).into())
-    }
+    if status.success() { Ok(()) } else { Err(failure(command, status).into()) }
 }
 
 fn failure(command: &Command, cause: impl Display) -> String {

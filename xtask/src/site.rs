@@ -20,11 +20,10 @@ struct Module {
     name: &'static str,
 }
 
-const MODULES: [Module; 1] = [Module {
-    package: "wavefit-js",
-    folder: "api",
-    name: "wavefit",
-}];
+const MODULES: [Module; 2] = [
+    Module { package: "wavefit-js", folder: "api", name: "wavefit" },
+    Module { package: "wavefit-probe-web", folder: "probe", name: "probe" },
+];
 
 /// What rustc emits for wasm32 by default.
 const WASM_FEATURES: [&str; 6] = [
@@ -49,11 +48,7 @@ pub fn serve(options: &[&str]) -> Result {
     announce("Building and serving the page");
     let beside_dist = workspace::target().join("serve");
     fs::create_dir_all(&beside_dist)?;
-    trunk
-        .args(["serve", "--dist"])
-        .arg(beside_dist)
-        .args(options)
-        .run()
+    trunk.args(["serve", "--dist"]).arg(beside_dist).args(options).run()
 }
 
 pub fn build(profile: Profile) -> Result {
@@ -83,10 +78,7 @@ pub fn complete_staged_site() -> Result {
     fs::write(site.join("api/package.json"), "{ \"type\": \"module\" }\n")?;
     if profile == Profile::Release {
         shrink_wasm(site)?;
-        tools::node()?
-            .arg("xtask/scripts/finish-release.js")
-            .arg(site)
-            .run()?;
+        tools::node()?.arg("xtask/scripts/finish-release.js").arg(site).run()?;
     }
     Ok(())
 }
@@ -113,10 +105,7 @@ impl Module {
             .arg(workspace::target())
             .run()?;
         let file = format!("{}.wasm", self.package.replace('-', "_"));
-        Ok(workspace::target()
-            .join(WASM_TARGET)
-            .join(folder)
-            .join(file))
+        Ok(workspace::target().join(WASM_TARGET).join(folder).join(file))
     }
 }
 
@@ -126,10 +115,7 @@ fn shrink_wasm(folder: &Path) -> Result {
         let path = entry.path();
         if path.is_dir() {
             shrink_wasm(&path)?;
-        } else if path
-            .extension()
-            .is_some_and(|extension| extension == "wasm")
-        {
+        } else if path.extension().is_some_and(|extension| extension == "wasm") {
             announce(format!("Shrinking {}", entry.file_name().display()));
             tools::wasm_opt()?
                 .args(["-Oz", "--strip-debug", "--strip-producers"])

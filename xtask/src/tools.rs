@@ -17,9 +17,8 @@ const OLDEST_WASM_OPT: u32 = 121;
 const OLDEST_NODE: u32 = 20;
 
 pub fn wasm_target() -> Result {
-    let libraries = command("rustc")
-        .args(["--print", "target-libdir", "--target", WASM_TARGET])
-        .read()?;
+    let libraries =
+        command("rustc").args(["--print", "target-libdir", "--target", WASM_TARGET]).read()?;
     if Path::new(&libraries).exists() {
         return Ok(());
     }
@@ -50,9 +49,8 @@ pub fn wasm_bindgen() -> Result<PathBuf> {
     rust_program("wasm-bindgen", "wasm-bindgen-cli", &version, &options)
 }
 
-pub fn mdbook() -> Result<Command> {
-    let options = ["--no-default-features"];
-    rust_program("mdbook", "mdbook", MDBOOK, &options).map(command)
+pub fn mdbook() -> Result<PathBuf> {
+    rust_program("mdbook", "mdbook", MDBOOK, &["--no-default-features"])
 }
 
 pub fn wasm_opt() -> Result<Command> {
@@ -66,10 +64,7 @@ pub fn wasm_opt() -> Result<Command> {
         announce(format!("Installing wasm-opt in {}", folder.display()));
         fs::create_dir_all(&folder)?;
         let package = format!("binaryen@{BINARYEN}");
-        npm()?
-            .args(["install", &package, "--prefix"])
-            .arg(&folder)
-            .run()?;
+        npm()?.args(["install", &package, "--prefix"]).arg(&folder).run()?;
     }
     let mut wasm_opt = command(node_program()?);
     wasm_opt.arg(script);
@@ -83,7 +78,7 @@ pub fn node() -> Result<Command> {
     let receipt = root.join("node_modules/.installed-lock.json");
     install_if_changed(&root.join("package-lock.json"), &receipt, || {
         announce("Installing the npm packages in node_modules/");
-        npm()?.arg("ci").run()
+        npm()?.args(["ci", "--ignore-scripts", "--loglevel=error"]).run()
     })?;
     Ok(command(node))
 }
@@ -93,40 +88,32 @@ pub fn npm() -> Result<Command> {
     Ok(command(npm))
 }
 
+/// Node's test runner, with a browser for it to drive.
+pub fn browser_test_runner() -> Result<Command> {
+    browser()?;
+    let mut node = node()?;
+    node.args(["--test", "--test-reporter=spec"]);
+    Ok(node)
+}
+
 pub fn browser() -> Result {
     node()?.arg("xtask/scripts/install-browser.js").run()
 }
 
-/// `python -m module`, in an environment that holds the packages of `requirements.txt`.
-pub fn python_module(module: &str) -> Result<Command> {
+/// Python, in an environment that holds the packages of `requirements.txt`.
+pub fn python() -> Result<PathBuf> {
     let environment = cache()?.join("python");
-    let python = environment.join(if cfg!(windows) {
-        "Scripts/python.exe"
-    } else {
-        "bin/python"
-    });
+    let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     let requirements = workspace::root().join("xtask/requirements.txt");
     install_if_changed(&requirements, &environment.join("installed.txt"), || {
-        announce(format!(
-            "Installing Python tools in {}",
-            environment.display()
-        ));
-        let names = if cfg!(windows) {
-            ["py", "python"]
-        } else {
-            ["python3", "python"]
-        };
+        announce(format!("Installing Python tools in {}", environment.display()));
+        let names = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
         let system = names.into_iter().find_map(find_on_path);
         let system = system.ok_or("this command needs Python 3.11 or later")?;
-        command(system)
-            .args(["-m", "venv"])
-            .arg(&environment)
-            .run()?;
+        command(system).args(["-m", "venv"]).arg(&environment).run()?;
         let install = ["-m", "pip", "install", "--quiet", "--requirement"];
         command(&python).args(install).arg(&requirements).run()
     })?;
-    let mut python = command(python);
-    python.args(["-m", module]);
     Ok(python)
 }
 
@@ -169,11 +156,7 @@ fn install_if_changed(list: &Path, receipt: &Path, install: impl FnOnce() -> Res
 }
 
 fn cache() -> Result<PathBuf> {
-    let setting = |name| {
-        env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
+    let setting = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let in_home = |folder| env::home_dir().map(|home| home.join(folder));
     let user_cache = match env::consts::OS {
         "windows" => setting("LOCALAPPDATA"),
