@@ -55,6 +55,11 @@ fn nesting_is_followed_only_so_deep() {
         for name in [nested(50_000), format!("_Z1f{}i", "P".repeat(50_000))] {
             assert_reads(log(&name), json!([{"demangled": name, "regs": 8}]));
         }
+        // Left open, each of these doubles the demangler's work.
+        for opening in ["S_I", "St6vectorILi1E", "LDTpl", "ZUl", "Xdada"] {
+            let name = format!("_Z1fI{}", opening.repeat(28));
+            assert_reads(log(&name), json!([{"demangled": name}]));
+        }
         // Each argument holds the one before it twice.
         let doubling: String =
             ('0'..='9').chain('A'..='Z').map(|id| format!("S_IS{id}_S{id}_E")).collect();

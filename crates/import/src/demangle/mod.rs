@@ -1,11 +1,13 @@
 //! C++ names as their authors wrote them.
 
+mod backtracking;
+
 use std::{collections::HashMap, fmt};
 
 use cpp_demangle::{DemangleOptions, ParseOptions, Symbol};
 
-/// Deep enough for CUTLASS, and shallow enough for WebAssembly's 1 MB stack.
-const MAX_DEPTH: u32 = 192;
+/// Some 25 levels of templates, which is shallow enough for WebAssembly's 1 MB stack.
+const MAX_DEPTH: u32 = 256;
 
 /// Back-references let a short symbol expand exponentially, so the output is cut at this length.
 const MAX_LENGTH: usize = 4096;
@@ -24,7 +26,8 @@ impl Demangler {
 
 fn itanium(name: &str) -> Option<String> {
     // The crate also takes bare types, and would turn a kernel named `f` into `float`.
-    if !name.starts_with("_Z") {
+    let encoding = name.strip_prefix("_Z")?;
+    if !backtracking::is_bounded(encoding.as_bytes()) {
         return None;
     }
     let parsing = ParseOptions::default().recursion_limit(MAX_DEPTH);
