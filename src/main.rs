@@ -1,1 +1,26 @@
-fn main() {}
+//! The wavefit page. A link, the form or an import sets the draft; everything else follows.
+
+mod address;
+mod browser;
+mod drawing;
+mod embed;
+mod examples;
+mod form;
+mod import;
+mod markdown;
+mod measure;
+mod page;
+mod panels;
+mod state;
+mod summary;
+mod widgets;
+
+use leptos::prelude::*;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| browser::show_crash(&panic.to_string())));
+    if let Some(notice) = document().get_element_by_id("loading") {
+        notice.remove();
+    }
+    mount_to_body(page::Page);
+}

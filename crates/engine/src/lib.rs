@@ -28,7 +28,7 @@ pub use latency::{LatencyEstimate, estimate_latency};
 pub use launch::{Fix, Problem};
 pub use occupancy::{Budget, Kernel, Mode, Pool, Resource};
 pub use plan::{Candidate, Plan, Suggestion, plan};
-pub use report::{Report, analyze};
+pub use report::{Report, analyze, occupancy};
 pub use scenario::{
     Api, Draft, Driver, Grid, Key, LinkError, Mapping, Memory, Panel, Portable, Reading, Rival,
     Scenario, Theme, View,

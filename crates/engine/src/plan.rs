@@ -95,6 +95,16 @@ pub fn plan(scenario: &Scenario) -> Plan {
             shortlist.extend(launch.candidate(shape).map(|candidate| (shape, candidate)));
         }
     }
+    // A kernel that also walks down columns, such as a transpose, does best with a square.
+    let is_square = |shape: &Shape| {
+        shape.local.rank() > 1
+            && shape.local.axis(0) == shape.local.axis(1)
+            && shape.local.axis(0) >= 8
+    };
+    if !shortlist.iter().any(|(shape, _)| is_square(shape)) {
+        let mut squares = shapes.iter().filter(|shape| is_square(shape));
+        shortlist.extend(squares.find_map(|shape| Some((shape, launch.candidate(shape)?))));
+    }
     let best = |padded: bool| {
         let of_kind =
             shapes.iter().filter(|shape| launch.problem.is_some() && shape.pads == padded);
@@ -243,6 +253,7 @@ impl Launch<'_> {
             * (0.97 + 0.03 / off_custom)
             * if items.is_power_of_two() { 1.0 } else { 0.99 }
             * (1.0 - 0.002 * f64::from(squat));
+        let preference = if self.may_exceed_driver(items) { 0.8 * preference } else { preference };
         let occupancy = fill.map(|fill| fill.occupancy);
         Shape {
             local,

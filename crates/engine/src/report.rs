@@ -109,6 +109,13 @@ fn as_float<S: serde::Serializer>(count: &Option<u128>, serializer: S) -> Result
     serde::Serialize::serialize(&count.map(|count| count as f64), serializer)
 }
 
+/// The occupancy from 0 to 1 and what limits it, as in the [`Report`] but without the rest of
+/// its work: for tables of many kernels.
+pub fn occupancy(scenario: &Scenario) -> Option<(f64, Vec<Resource>)> {
+    let fill = Launch::new(scenario).fill()?;
+    Some((fill.occupancy, fill.allowance.limiters().collect()))
+}
+
 /// Whether the launch runs, how much of the GPU it fills, and what to change.
 ///
 /// A launch that cannot run is a result like any other:

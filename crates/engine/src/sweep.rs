@@ -34,6 +34,13 @@ pub struct Sweep {
     pub steps: Vec<Step>,
 }
 
+impl Sweep {
+    /// The step that holds a value.
+    pub fn step_at(&self, value: u32) -> Option<&Step> {
+        self.steps.iter().find(|step| (step.from..=step.to).contains(&value))
+    }
+}
+
 /// A range of a knob's values that all give the same result.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -168,8 +168,19 @@ impl Device {
         self.product.is_some_and(|product| product.architecture_unconfirmed)
     }
 
+    /// Quicker than comparing with `id`, which has to find its end first.
+    fn has_id(self, id: &str) -> bool {
+        self.joined_names().as_bytes().get(id.len()) == Some(&b'|')
+            && self.joined_names().starts_with(id)
+            && self.id() == id
+    }
+
     fn names(self) -> impl Iterator<Item = &'static str> {
-        self.product.map_or(self.architecture.names, |product| product.names).split('|')
+        self.joined_names().split('|')
+    }
+
+    fn joined_names(self) -> &'static str {
+        self.product.map_or(self.architecture.names, |product| product.names)
     }
 }
 

@@ -10,7 +10,7 @@ impl Device {
     /// The device with this id, name, alias or compiler target, whatever the case, punctuation
     /// and brand words. It never guesses, so that a link keeps its meaning as the catalog grows.
     pub fn find(name: &str) -> Option<Self> {
-        Self::all().find(|device| device.id() == name).or_else(|| {
+        Self::all().find(|device| device.has_id(name)).or_else(|| {
             let wanted = essence(&plain_target(name));
             Self::all().find(|device| device.names().any(|name| essence(name) == wanted))
         })

@@ -259,6 +259,14 @@ impl Launch<'_> {
             (Rule::Lds { .. }, _) if self.follows_cuda() && self.limits.lds > Some(49_152) => {
                 "That is the limit after opting in."
             }
+            (
+                Rule::EmptyGroup
+                | Rule::EmptyGrid
+                | Rule::GroupSize { .. }
+                | Rule::GroupAxis { .. }
+                | Rule::GridAxis { .. },
+                Api::Cuda,
+            ) => "CUDA 13.0 departs from its header and reports `cudaErrorInvalidValue`.",
             (Rule::GlobalAxis { .. }, Api::Hip) => "CUDA has no such limit.",
             (Rule::EmptyGroup | Rule::EmptyGrid | Rule::GroupSize { .. }, Api::Hip)
                 if !self.follows_cuda() =>

@@ -76,7 +76,13 @@ impl Launch<'_> {
             }
             Problem { error: self.error_name(rule), message: self.explain(rule), fixes }
         };
-        self.broken_rules().into_iter().map(problem).collect()
+        let mut problems: Vec<Problem> = self.broken_rules().into_iter().map(problem).collect();
+        // Some rules can be mended only after another, whose fixes then mend both.
+        let any_fix = problems.iter().flat_map(|problem| &problem.fixes).next().cloned();
+        for problem in problems.iter_mut().filter(|problem| problem.fixes.is_empty()) {
+            problem.fixes.extend(any_fix.clone());
+        }
+        problems
     }
 
     fn remedies(&self, rule: Rule) -> Vec<Remedy> {
@@ -158,6 +164,9 @@ impl Launch<'_> {
             ),
             Rule::Indivisible { .. } => {
                 vec![self.pad(), self.regroup(self.best_divisor()), self.allow_non_uniform()]
+            }
+            Rule::GridAxis { .. } | Rule::GlobalAxis { .. } if self.local.is_none() => {
+                vec![self.regroup(self.best_local())]
             }
             Rule::GridAxis { .. } | Rule::GlobalAxis { .. } => {
                 let folded = self.fold();

@@ -157,6 +157,14 @@ impl<'a> Launch<'a> {
         self.limits.group.unwrap_or(u32::MAX).min(self.kernel_limit().unwrap_or(u32::MAX))
     }
 
+    /// Whether the hardware takes such a group but an AMD OpenCL driver may not.
+    pub fn may_exceed_driver(&self, items: u32) -> bool {
+        let at_risk = self.family() == Family::Gcn
+            && self.api.is_opencl()
+            && self.scenario.driver.max_group.is_none();
+        at_risk && (257..=self.allowed_items()).contains(&items)
+    }
+
     /// The kernel's own limit: as given, or as its registers predict on Apple.
     pub fn kernel_limit(&self) -> Option<u32> {
         self.scenario

@@ -41,6 +41,7 @@ pub(crate) fn notes(launch: &Launch) -> Vec<String> {
 /// Assumed inputs and unconfirmed figures that the result rests on.
 pub(crate) fn caveats(launch: &Launch) -> Vec<String> {
     [
+        assumed_inputs,
         unknown_registers,
         assumed_width,
         unconfirmed_figures,
@@ -117,10 +118,7 @@ fn large_cluster(launch: &Launch) -> Option<String> {
 }
 
 fn driver_limit(launch: &Launch) -> Option<String> {
-    let at_risk = launch.family() == Family::Gcn
-        && launch.api.is_opencl()
-        && launch.scenario.driver.max_group.is_none();
-    (at_risk && (257..=launch.allowed_items()).contains(&launch.items()?))
+    launch.may_exceed_driver(launch.items()?)
         .then(|| "Some AMD OpenCL drivers stop at 256 work-items per group: check `CL_DEVICE_MAX_WORK_GROUP_SIZE`.".into())
 }
 
@@ -187,6 +185,22 @@ fn watchdog(launch: &Launch) -> Option<String> {
          wavefit cannot predict run time; the cure is several shorter launches."
             .into()
     })
+}
+
+fn assumed_inputs(launch: &Launch) -> Option<String> {
+    let Terms { group, lds, wave, .. } = launch.terms;
+    let name = |key: &Key| match key {
+        Key::Device => "the GPU".into(),
+        Key::Local => format!("the {group} size"),
+        Key::Lds => format!("static {lds}"),
+        Key::DynLds => format!("dynamic {lds}"),
+        Key::Wave => format!("the {wave} width"),
+        Key::Regs => launch.terms.resource(Resource::Regs),
+        key => format!("`{key}`"),
+    };
+    let names: Vec<String> = launch.scenario.assumed.iter().flatten().map(name).collect();
+    (!names.is_empty())
+        .then(|| format!("Assumed, since the imported file does not say: {}.", list(&names, "and")))
 }
 
 fn unknown_registers(launch: &Launch) -> Option<String> {

@@ -97,6 +97,7 @@ keys! {
     InFlight "in_flight" => memory.in_flight = |text| whole(text, 1..=4096);
     Compare "compare" => rivals = value::rivals;
     Name "name" => name = |text: &str| Parsed::Ok(text.to_owned());
+    Assumed "assumed" => assumed = |text| several(text, value::key);
     Tab "tab" => view.tab = value::tab;
     Theme "theme" => view.theme = named::<super::Theme>;
     Embed "embed" => view.embed = flag;

@@ -74,6 +74,8 @@ pub struct Scenario {
     pub memory: Memory,
     /// Further GPUs to run the kernel on.
     pub rivals: Vec<Rival>,
+    /// The keys whose values are assumptions, because an imported file did not state them.
+    pub assumed: Option<Vec<Key>>,
     /// How the page presents it.
     pub view: View,
     /// In the order of [`Figure`], each within its range.
@@ -193,6 +195,7 @@ impl Scenario {
             driver: Driver::default(),
             memory: Memory::default(),
             rivals: Vec::new(),
+            assumed: None,
             view: View::default(),
             overrides: Vec::new(),
             lds_steps: None,

@@ -41,7 +41,7 @@ fn launches() -> impl Strategy<Value = Scenario> {
     ];
     let length = || prop_oneof![8 => 0..3000_u64, 8 => (0..22_u32).prop_map(|n| 1 << n), 1 => 0..1_u64 << 40];
     let parts = vec![
-        maybe(1.0, "device", device()),
+        device().prop_map(|id| format!("device={id}")).boxed(),
         maybe(0.5, "api", select(Api::ALL)),
         maybe(0.9, "local", local),
         prop_oneof![maybe(0.8, "global", size(length())), maybe(0.8, "groups", size(length()))]
@@ -169,11 +169,6 @@ fn assert_runs_and_covers(original: &Scenario, link: &str) -> Report {
     report
 }
 
-fn occupancy(scenario: &Scenario) -> (Option<u32>, Option<f64>) {
-    let report = analyze(scenario);
-    (report.groups_per_unit, report.occupancy)
-}
-
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -221,7 +216,7 @@ proptest! {
     fn one_past_the_headroom_loses_a_group_or_the_launch(scenario in launches()) {
         let before = analyze(&scenario);
         for room in before.headroom {
-            prop_assert_eq!(occupancy(&room.knob.turn(&scenario, room.most)).0, before.groups_per_unit);
+            prop_assert_eq!(analyze(&room.knob.turn(&scenario, room.most)).groups_per_unit, before.groups_per_unit);
             let past = analyze(&room.knob.turn(&scenario, room.most + 1));
             prop_assert!(past.groups_per_unit < before.groups_per_unit || !past.valid, "{}", past.link);
         }

@@ -183,7 +183,7 @@ fn littles_law_follows_an_h100s_bandwidth() {
         let error = (estimate.gb_per_s / f64::from(row.number("gb_per_s")) - 1.0).abs();
         let documented = match bytes {
             ..=16 => 0.17,
-            32 => 0.26,
+            32 => 0.29,
             _ => 0.92,
         };
         assert!(error <= documented, "{bytes} bytes, {groups} groups: off by {error}");

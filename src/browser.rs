@@ -1,0 +1,78 @@
+//! Services of the browser that the page uses in several places.
+
+use js_sys::{Array, Promise};
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{
+    Blob, BlobPropertyBag, HtmlAnchorElement, HtmlElement, ScrollIntoViewOptions,
+    ScrollLogicalPosition, Url,
+};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Throws where there is no clipboard, as on a page served over plain HTTP.
+    #[wasm_bindgen(js_namespace = ["navigator", "clipboard"], js_name = writeText, catch)]
+    fn write_text(text: &str) -> Result<Promise, JsValue>;
+}
+
+pub async fn copy(text: &str) -> Result<JsValue, JsValue> {
+    wasm_bindgen_futures::JsFuture::from(write_text(text)?).await
+}
+
+pub fn blob(text: &JsValue, media_type: &str) -> Result<Blob, JsValue> {
+    let options = BlobPropertyBag::new();
+    options.set_type(media_type);
+    Blob::new_with_str_sequence_and_options(&Array::of1(text), &options)
+}
+
+pub fn download(name: &str, media_type: &str, text: &str) {
+    let save = || {
+        let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+        anchor.set_href(&Url::create_object_url_with_blob(&blob(&text.into(), media_type)?)?);
+        anchor.set_download(name);
+        anchor.click();
+        Url::revoke_object_url(&anchor.href())
+    };
+    _ = save();
+}
+
+pub fn reveal(id: &str) {
+    if let Some(element) = document().get_element_by_id(id) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        element.scroll_into_view_with_scroll_into_view_options(&options);
+    }
+}
+
+pub fn focus(id: &str) {
+    if let Some(element) = document().get_element_by_id(id) {
+        _ = element.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+/// The message of whatever a script threw.
+pub fn message_of(thrown: &JsValue) -> String {
+    thrown.unchecked_ref::<js_sys::Error>().message().into()
+}
+
+/// Replaces the page, which cannot go on after a panic, and touches no reactive state.
+pub fn show_crash(cause: &str) {
+    let (Some(body), Ok(notice), Ok(link)) =
+        (document().body(), document().create_element("p"), document().create_element("a"))
+    else {
+        return;
+    };
+    let address = location().href().unwrap_or_default();
+    notice.set_class_name("fatal");
+    _ = notice.set_attribute("role", "alert");
+    notice.set_text_content(Some(&format!("wavefit met a fault of its own and had to stop ({cause}). Please report it with this link, which also holds what you entered: ")));
+    link.set_text_content(Some(&address));
+    _ = link.set_attribute("href", &address);
+    _ = notice.append_child(&link);
+    body.set_text_content(None);
+    _ = body.append_child(&notice);
+}
+
+pub fn is_focused(id: &str) -> bool {
+    document().active_element().is_some_and(|element| element.id() == id)
+}

@@ -1,0 +1,123 @@
+//! Pasted and dropped tool output. The readers themselves run in a worker: `public/reader.js`.
+
+mod drop_zone;
+mod found;
+mod rows;
+mod table;
+
+use std::sync::Arc;
+
+use js_sys::Array;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use wavefit_engine::text::{count, list};
+use wavefit_engine::{Key, Panel};
+use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
+
+pub use drop_zone::drop_zone;
+pub use table::kernels;
+
+use crate::state::{App, app};
+use found::{Findings, FoundDevice, FoundKernel};
+
+#[derive(Clone, Copy)]
+pub struct Imports {
+    app: App,
+    kernels: RwSignal<Arc<[FoundKernel]>>,
+    /// The kernels of the import before, to show what rose or fell.
+    earlier: RwSignal<Arc<[FoundKernel]>>,
+    devices: RwSignal<Vec<FoundDevice>>,
+    /// What is in the paste box. It stays there until it has been understood.
+    text: RwSignal<String>,
+    status: RwSignal<String>,
+    error: RwSignal<String>,
+    worker: StoredValue<Option<Worker>, LocalStorage>,
+}
+
+impl Imports {
+    pub fn new() -> Self {
+        Self {
+            app: app(),
+            kernels: RwSignal::default(),
+            earlier: RwSignal::default(),
+            devices: RwSignal::default(),
+            text: RwSignal::default(),
+            status: RwSignal::default(),
+            error: RwSignal::default(),
+            worker: StoredValue::new_local(None),
+        }
+    }
+
+    fn read(self, blobs: &Array) {
+        self.status.set("Reading…".into());
+        let worker = self.worker.get_value().map_or_else(|| self.start_worker(), Ok);
+        if let Err(error) = worker.and_then(|worker| worker.post_message(blobs)) {
+            self.fail(crate::browser::message_of(&error));
+        }
+    }
+
+    fn start_worker(self) -> Result<Worker, JsValue> {
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let worker = Worker::new_with_options("reader.js", &options)?;
+        let answered = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| match event
+            .data()
+            .as_string()
+        {
+            Some(error) => self.fail(error),
+            None => untrack(|| self.take(&event.data().unchecked_into())),
+        });
+        let broke = Closure::<dyn Fn()>::new(move || {
+            self.worker.set_value(None);
+            self.fail(
+                "The readers could not be started. Check your connection and try again.".into(),
+            );
+        });
+        worker.set_onmessage(Some(answered.into_js_value().unchecked_ref()));
+        worker.set_onerror(Some(broke.into_js_value().unchecked_ref()));
+        self.worker.set_value(Some(worker.clone()));
+        Ok(worker)
+    }
+
+    fn fail(self, error: String) {
+        self.status.set(String::new());
+        self.error.set(error);
+    }
+
+    /// One finding fills the form at once; several are left to choose from.
+    fn take(self, findings: &Findings) {
+        let (app, kernels, devices) = (self.app, findings.kernels(), findings.devices());
+        let found = [(kernels.len(), "kernel"), (devices.len(), "device")];
+        let found: Vec<String> =
+            found.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| count(n as u64, noun)).collect();
+        self.status.set(format!("Read {}.", list(&found, "and")));
+        self.error.set(String::new());
+        self.text.set(String::new());
+
+        let mut gpus = devices.iter().filter(|device| device.is_listed());
+        let only_device = gpus
+            .next()
+            .filter(|first| gpus.all(|other| other.link == first.link))
+            .or(devices.first().filter(|_| devices.len() == 1));
+        if let Some(device) = only_device {
+            let link = device.applied_to(&app.typed.read());
+            app.go(&link);
+        }
+        if let [kernel] = &kernels[..] {
+            let link = kernel.applied_to(&app.typed.read()).query();
+            app.go(&link);
+        }
+        let has_choice = kernels.len() > 1 || !devices.is_empty() && only_device.is_none();
+        if !devices.is_empty() {
+            self.devices.set(devices);
+        }
+        if !kernels.is_empty() {
+            self.earlier.set(self.kernels.get());
+            self.kernels.set(kernels.into());
+        }
+        app.edit(Key::Tab, Panel::Kernels.name());
+        if has_choice {
+            request_animation_frame(|| crate::browser::reveal("open-tab"));
+        }
+    }
+}

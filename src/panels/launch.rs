@@ -1,0 +1,117 @@
+//! The counts that people confuse, the planner, and code.
+
+use leptos::prelude::*;
+use wavefit_engine::text::{capital, count, number, percent};
+use wavefit_engine::{Candidate, Plan, Report, Terms, plan, snippets};
+
+use crate::drawing;
+use crate::state::app;
+use crate::widgets::*;
+
+pub fn launch() -> AnyView {
+    let app = app();
+    results(move || {
+        let (scenario, report) = (app.scenario.read(), app.report.read());
+        let rounds = drawing::rounds::draw(&report).map_or_else(
+            || note("Rounds need a grid, a group that fits, and the number of units."),
+            |drawing| {
+                let save = svg_button("SVG", "rounds".into(), move || drawing::rounds::draw(&app.report.read()));
+                block("", vec![picture(drawing), note("A round is one batch of resident groups; Nsight calls it a wave. Real groups end at different times, so rounds blur."), save])
+            },
+        );
+        let code =
+            snippets(&scenario).into_iter().map(|snippet| code_block(snippet.title, snippet.code));
+        all(vec![
+            heading("Counts"),
+            block("split", vec![counts(&report), rounds]),
+            heading("Planner"),
+            planner(&plan(&scenario), &report),
+            heading("Code"),
+            all(code.collect()),
+        ])
+    })
+}
+
+fn counts(report: &Report) -> AnyView {
+    let Terms { item, group, unit, .. } = report.terms;
+    let groups = capital(group);
+    let rows = [
+        (format!("{groups}s launched"), report.total_groups),
+        (format!("{groups}s that one {unit} holds"), report.groups_per_unit.map(u128::from)),
+        (format!("{groups}s that the GPU holds at once"), report.concurrent_groups.map(u128::from)),
+        (
+            format!("{}s that the GPU holds at once", capital(item)),
+            report.concurrent_items.map(u128::from),
+        ),
+        (format!("{groups}s resident in this launch"), report.resident_groups.map(u128::from)),
+        (format!("{groups}s in the last round"), report.last_round_groups.map(u128::from)),
+    ];
+    let row = |(title, value): (String, Option<u128>)| {
+        block("", vec![span("", text(title)), span("value", text(or_unknown(value.map(number))))])
+    };
+    block("facts", rows.map(row).into())
+}
+
+fn planner(plan: &Plan, report: &Report) -> AnyView {
+    let Terms { item, group, .. } = report.terms;
+    let mut lines: Vec<AnyView> =
+        plan.driver_choice.iter().map(|choice| paragraph("", choice)).collect();
+    if plan.candidates.is_empty() {
+        lines.push(note("No size launches until the problems above are mended."));
+    } else {
+        lines.push(table(
+            "plan",
+            "Sizes, best first",
+            columns(&["Size", "Occupancy", "Padding", "Idle lanes", "Tail", "Why", "Use"]),
+            plan.candidates.iter().map(row).collect(),
+        ));
+    }
+    for (title, way) in [("Pad and guard", &plan.padded), ("Divide exactly", &plan.exact)] {
+        if let Some(way) = way {
+            let launched = or_unknown(way.launched.map(|size| size.to_string()));
+            lines.push(way_out(
+                title,
+                &format!("{group}s of {} over {launched} {item}s. {}", way.local, way.reason),
+                Some(&way.link),
+            ));
+        }
+    }
+    if let Some((grid, groups)) =
+        plan.persistent.as_ref().and_then(|grid| Some((grid, grid.groups?)))
+    {
+        let words = format!(
+            "{} of {} fill the GPU exactly once.",
+            count(groups, group),
+            number(grid.items)
+        );
+        lines.push(way_out("Persistent or grid-stride", &words, grid.link.as_deref()));
+    }
+    if let Some(suggestion) = &plan.max_potential {
+        let grid = suggestion
+            .groups
+            .map_or(String::new(), |groups| format!(" and a minimum grid of {}", number(groups)));
+        let words = format!(
+            "returns {}{grid}. It takes the largest of equals, and claims nothing about speed.",
+            count(suggestion.items, "thread")
+        );
+        lines.push(way_out(
+            "`cudaOccupancyMaxPotentialBlockSize`",
+            &words,
+            suggestion.link.as_deref(),
+        ));
+    }
+    all(lines)
+}
+
+fn way_out(title: &str, words: &str, link: Option<&str>) -> AnyView {
+    offer("offer plain", vec![span("value", prose(title)), text(format!(": {words}"))], link)
+}
+
+fn row(candidate: &Candidate) -> Vec<AnyView> {
+    let shares =
+        [candidate.occupancy, Some(candidate.padding), Some(candidate.idle_lanes), candidate.tail];
+    let mut cells = vec![span("value", text(candidate.local.to_string()))];
+    cells.extend(shares.map(|share| text(or_unknown(share.map(percent)))));
+    cells.extend([span("note", text(&candidate.reason)), apply("Apply", &candidate.link)]);
+    cells
+}

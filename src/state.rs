@@ -1,0 +1,171 @@
+//! The page's only state, and what follows from it.
+
+use leptos::prelude::*;
+use wavefit_engine::{Device, Draft, Key, LinkError, Reading, Report, Scenario, View, analyze};
+
+use crate::address::{self, Entry};
+
+/// What a page without a question shows.
+const OPENING: &str = "device=rtx-4090&local=256&global=1048576&regs=64&lds=8192";
+const VIEW_KEYS: [Key; 5] = [Key::Tab, Key::Theme, Key::Embed, Key::Panels, Key::Edit];
+
+#[derive(Clone, Copy)]
+pub struct App {
+    /// Every field as typed.
+    pub draft: RwSignal<Draft>,
+    /// The parts of the opened link that were ignored.
+    pub set_aside: RwSignal<Vec<LinkError>>,
+    pub reading: Memo<Reading>,
+    /// The well-formed fields, which the form is laid out for.
+    pub typed: Memo<Scenario>,
+    /// The latest scenario without a fault, which the results are for.
+    pub scenario: Memo<Scenario>,
+    pub report: Memo<Report>,
+    pub is_faulty: Memo<bool>,
+    pub view: Memo<View>,
+    pub is_embed: bool,
+    /// Successive edits of one field share a history entry.
+    last_edited: StoredValue<Option<Key>>,
+}
+
+pub fn app() -> App {
+    expect_context()
+}
+
+impl App {
+    pub fn new(query: &str) -> Self {
+        let (draft, set_aside) = opened(query);
+        let is_embed = draft.get(Key::Embed) == "1";
+        let draft = RwSignal::new(draft);
+        let reading = Memo::new(move |_| draft.read().read());
+        let is_faulty = Memo::new(move |_| !reading.read().errors.is_empty());
+        let typed = Memo::new(move |before: Option<&Scenario>| {
+            let scenario = reading.read().scenario.clone();
+            scenario
+                .or_else(|| before.cloned())
+                .unwrap_or_else(|| Scenario::from_link(OPENING).expect("the opening link is sound"))
+        });
+        let scenario = Memo::new(move |before: Option<&Scenario>| {
+            before.filter(|_| is_faulty.get()).cloned().unwrap_or_else(|| typed.get())
+        });
+        Self {
+            draft,
+            set_aside: RwSignal::new(set_aside),
+            reading,
+            typed,
+            scenario,
+            report: Memo::new(move |_| analyze(&scenario.read())),
+            is_faulty,
+            view: Memo::new(move |_| view_of(&draft.read())),
+            is_embed,
+            last_edited: StoredValue::new(None),
+        }
+    }
+
+    /// The query that brings this screen back, faulty fields included.
+    pub fn link(self) -> String {
+        self.draft.read().tidy(&self.reading.read()).query()
+    }
+
+    pub fn text(self, key: Key) -> String {
+        self.draft.read().get(key).into()
+    }
+
+    pub fn error(self, key: Key) -> Option<String> {
+        let reading = self.reading.read();
+        reading
+            .errors
+            .iter()
+            .find(|error| error.field() == key.name())
+            .map(|error| error.message().into())
+    }
+
+    /// A keystroke in a field.
+    pub fn edit(self, key: Key, text: &str) {
+        let mut draft = self.draft.get_untracked();
+        match key {
+            Key::Global => draft.set(Key::Groups, ""),
+            Key::Groups => draft.set(Key::Global, ""),
+            _ => {}
+        }
+        self.commit(draft, key, text);
+    }
+
+    /// A keystroke in the GPU picker. It starts from the draft as it was before the first one,
+    /// so that passing through "M4" on the way to "M40" loses nothing.
+    pub fn edit_device(self, before: &Draft, name: &str) {
+        let mut draft = before.clone();
+        if let (Some(old), Some(device)) = (before.read().scenario, Device::find(name)) {
+            let new = old.on(device);
+            for key in Key::all().filter(|&key| old.get(key).is_some() && new.get(key).is_none()) {
+                draft.set(key, "");
+            }
+        }
+        self.commit(draft, Key::Device, name);
+    }
+
+    /// Makes the next edit a step of its own for Back.
+    pub fn end_edit(self) {
+        self.last_edited.set_value(None);
+    }
+
+    fn commit(self, mut draft: Draft, key: Key, text: &str) {
+        draft.set(key, text);
+        let still_assumed: Vec<&str> =
+            draft.get(Key::Assumed).split(',').filter(|&name| name != key.name()).collect();
+        draft.set(Key::Assumed, &still_assumed.join(","));
+        let is_step = !VIEW_KEYS.contains(&key) && self.last_edited.get_value() != Some(key);
+        self.last_edited.set_value(Some(key));
+        self.draft.set(draft);
+        self.record(if is_step { Entry::New } else { Entry::Same });
+    }
+
+    /// Moves to another scenario, as a step that Back undoes. The theme stays, and an embed's look.
+    pub fn go(self, link: &str) {
+        let mut draft = Draft::from_query(link).0;
+        let current = self.draft.get_untracked();
+        for key in VIEW_KEYS.into_iter().filter(|&key| key != Key::Tab) {
+            draft.set(key, current.get(key));
+        }
+        self.open(&draft.query());
+        self.record(Entry::New);
+    }
+
+    /// Shows a link that came from outside.
+    pub fn open(self, query: &str) {
+        let (draft, set_aside) = opened(query);
+        self.end_edit();
+        self.set_aside.set(set_aside);
+        self.draft.set(draft);
+    }
+
+    pub fn record(self, entry: Entry) {
+        if !self.is_embed {
+            address::write(entry, move || untrack(|| self.link()));
+        }
+    }
+}
+
+/// A link's draft. A fault in how to present it has no field to be mended in, so it is set aside.
+fn opened(query: &str) -> (Draft, Vec<LinkError>) {
+    let (mut draft, mut set_aside) = Draft::from_query(query);
+    if draft.fields().all(|(key, _)| VIEW_KEYS.contains(&key)) {
+        Draft::from_query(OPENING).0.fields().for_each(|(key, text)| draft.set(key, text));
+    }
+    let reading = draft.read();
+    draft = draft.tidy(&reading);
+    for error in reading.errors {
+        if let Some(key) = Key::find(error.field()).filter(|key| VIEW_KEYS.contains(key)) {
+            draft.set(key, "");
+            set_aside.push(error);
+        }
+    }
+    (draft, set_aside)
+}
+
+/// The view holds even while the GPU's name is half typed.
+fn view_of(draft: &Draft) -> View {
+    let mut view_only = Draft::from_query(OPENING).0;
+    VIEW_KEYS.into_iter().for_each(|key| view_only.set(key, draft.get(key)));
+    view_only.read().scenario.map(|scenario| scenario.view).unwrap_or_default()
+}
