@@ -42,7 +42,6 @@ function bundleForSandboxedFrames() {
     minify: true,
     globalName: "wavefitSandboxed",
     loader: { ".wasm": "binary" },
-    external: ["./api/*", "./probe/*"],
     define: { "import.meta.url": "document.baseURI" },
   });
 }
