@@ -1,13 +1,19 @@
 //! Questions that people really ask, each with a scenario that answers it.
 
-pub struct Example {
-    pub question: &'static str,
-    pub answer: &'static str,
+use leptos::ev::MouseEvent;
+use leptos::prelude::*;
+
+use crate::state::app;
+use crate::widgets::{block, span, text};
+
+struct Example {
+    question: &'static str,
+    answer: &'static str,
     /// Canonical, so that the page recognises it when it is open.
-    pub link: &'static str,
+    link: &'static str,
 }
 
-pub static EXAMPLES: [Example; 11] = [
+const EXAMPLES: [Example; 11] = [
     Example {
         question: "How many work-groups do I have?",
         answer: "The global size divided by the local size: here 4,194,304. The GPU has no say in that.",
@@ -64,6 +70,41 @@ pub static EXAMPLES: [Example; 11] = [
         link: "device=h100-sxm&local=256&regs=64&in_flight=16&tab=latency",
     },
 ];
+
+/// The links alone, so that recognising an example does not bring every text into the first download.
+const LINKS: [&str; EXAMPLES.len()] = {
+    let mut links = [""; EXAMPLES.len()];
+    let mut at = 0;
+    while at < links.len() {
+        links[at] = EXAMPLES[at].link;
+        at += 1;
+    }
+    links
+};
+
+pub fn position(link: &str) -> Option<usize> {
+    LINKS.iter().position(|&known| known == link)
+}
+
+pub fn answer(position: usize) -> AnyView {
+    let Example { question, answer, .. } = EXAMPLES[position];
+    block("example", vec![span("question", text(question)), text(format!(" {answer}"))])
+}
+
+pub fn list(chosen: Callback<()>) -> AnyView {
+    let app = app();
+    let entry = move |Example { question, answer, link }| {
+        let open = move |event: MouseEvent| {
+            if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
+                event.prevent_default();
+                app.go(link);
+                chosen.run(());
+            }
+        };
+        view! { <li><a href=format!("?{link}") on:click=open>{question}<small>{answer}</small></a></li> }
+    };
+    view! { <ul>{EXAMPLES.into_iter().map(entry).collect_view()}</ul> }.into_any()
+}
 
 #[cfg(test)]
 mod tests {

@@ -2,6 +2,7 @@
 
 mod address;
 mod browser;
+mod deferred;
 mod drawing;
 mod embed;
 mod examples;

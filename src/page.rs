@@ -1,14 +1,15 @@
 //! The full page: its bar, its two columns and its tabs.
 
-use leptos::ev::{self, KeyboardEvent, MouseEvent};
+use leptos::ev::{self, KeyboardEvent};
 use leptos::html::Details;
 use leptos::prelude::*;
 use wavefit_engine::{Key, Panel, Theme};
 
 use crate::address::{self, Entry};
-use crate::examples::{EXAMPLES, Example};
+use crate::deferred::{self, deferred};
+
 use crate::state::{App, app};
-use crate::widgets::{block, button, copy_button, keyed, live, note};
+use crate::widgets::{block, button, copy_button, keyed, live, note, when};
 use crate::{browser, embed, form, import, measure, panels};
 
 #[component]
@@ -18,11 +19,12 @@ pub fn Page() -> AnyView {
     let host_theme = RwSignal::new(None);
     Effect::new(move || apply_theme(app.view.read().theme.or(host_theme.get())));
     if app.is_embed {
-        return embed::compact_view(host_theme);
+        return deferred(move |rest| (rest.compact_view)(host_theme));
     }
 
     provide_context(import::Imports::new());
     provide_context(measure::Measurements::new());
+    deferred::fetch_at_first_touch();
     app.record(Entry::Same);
     window_event_listener(ev::popstate, move |_| app.open(&address::query()));
     view! {
@@ -78,7 +80,7 @@ fn top_bar() -> AnyView {
 }
 
 fn examples_menu() -> AnyView {
-    let app = app();
+    let was_opened = RwSignal::new(false);
     let menu = NodeRef::<Details>::new();
     let close = move || menu.get_untracked().inspect(|menu| menu.set_open(false));
     window_event_listener(ev::click, move |event| {
@@ -86,27 +88,19 @@ fn examples_menu() -> AnyView {
             close();
         }
     });
+    let chosen = Callback::new(move |()| {
+        close();
+        browser::focus("examples");
+    });
     let escape = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
-            close();
-            browser::focus("examples");
+            chosen.run(());
         }
     };
-    let entry = move |example: &'static Example| {
-        let open = move |event: MouseEvent| {
-            if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
-                event.prevent_default();
-                app.go(example.link);
-                close();
-                browser::focus("examples");
-            }
-        };
-        view! { <li><a href=format!("?{}", example.link) on:click=open>{example.question}<small>{example.answer}</small></a></li> }
-    };
     view! {
-        <details class="menu" node_ref=menu on:keydown=escape>
+        <details class="menu" node_ref=menu on:keydown=escape on:toggle=move |_| was_opened.set(true)>
             <summary class="button" id="examples">"Examples"</summary>
-            <ul>{EXAMPLES.iter().map(entry).collect_view()}</ul>
+            <div>{when(move || was_opened.get(), move || deferred(move |rest| (rest.example_list)(chosen)))}</div>
         </details>
     }
     .into_any()

@@ -35,7 +35,7 @@ pub fn app() -> App {
 impl App {
     pub fn new(query: &str) -> Self {
         let (draft, set_aside) = opened(query);
-        let is_embed = draft.get(Key::Embed) == "1";
+        let is_embed = view_of(&draft).embed;
         let draft = RwSignal::new(draft);
         let reading = Memo::new(move |_| draft.read().read());
         let is_faulty = Memo::new(move |_| !reading.read().errors.is_empty());
@@ -54,7 +54,8 @@ impl App {
             reading,
             typed,
             scenario,
-            report: Memo::new(move |_| analyze(&scenario.read())),
+            // A report holds its link, so a new scenario always means a new report.
+            report: Memo::new_with_compare(move |_| analyze(&scenario.read()), |_, _| true),
             is_faulty,
             view: Memo::new(move |_| view_of(&draft.read())),
             is_embed,

@@ -104,29 +104,38 @@ pub fn copy_button(
     label: &'static str,
     content: impl Fn() -> String + 'static,
 ) -> AnyView {
-    fn boxed(
-        class: &'static str,
-        label: &'static str,
-        content: Box<dyn Fn() -> String>,
-    ) -> AnyView {
-        let shown = RwSignal::new(label);
-        let copy = move |_| {
-            let content = untrack(&content);
-            spawn_local(async move {
-                if browser::copy(&content).await.is_err() {
-                    _ = window().prompt_with_message_and_default(
-                        "The clipboard is not available. Copy this:",
-                        &content,
-                    );
-                    return;
-                }
-                shown.try_set("Copied");
-                set_timeout(move || _ = shown.try_set(label), Duration::from_millis(1500));
-            });
-        };
-        view! { <button type="button" class=class aria-live="polite" on:click=copy>{move || shown.get()}</button> }.into_any()
+    late_copy_button(class, label, Box::new(move |copy| copy(content())))
+}
+
+/// Takes text to the clipboard.
+pub type Copier = Box<dyn FnOnce(String)>;
+
+/// A copy button whose text may take a moment to make.
+pub fn late_copy_button(
+    class: &'static str,
+    label: &'static str,
+    make: Box<dyn Fn(Copier)>,
+) -> AnyView {
+    let shown = RwSignal::new(label);
+    let copy = move |content: String| {
+        spawn_local(async move {
+            if browser::copy(&content).await.is_err() {
+                _ = window().prompt_with_message_and_default(
+                    "The clipboard is not available. Copy this:",
+                    &content,
+                );
+                return;
+            }
+            shown.try_set("Copied");
+            set_timeout(move || _ = shown.try_set(label), Duration::from_millis(1500));
+        });
+    };
+    view! {
+        <button type="button" class=class aria-live="polite" on:click=move |_| make(Box::new(copy))>
+            {move || shown.get().to_owned()}
+        </button>
     }
-    boxed(class, label, Box::new(content))
+    .into_any()
 }
 
 pub fn code_block(title: &str, code: String) -> AnyView {
@@ -168,7 +177,10 @@ pub fn picture(drawing: Drawing) -> AnyView {
     view! { <div class="picture" inner_html=drawing.svg()></div> }.into_any()
 }
 
-/// Saves a picture as a standalone file.
+pub fn save_svg(name: &str, drawing: &Drawing) {
+    browser::download(&format!("wavefit-{name}.svg"), "image/svg+xml", &drawing.svg());
+}
+
 pub fn svg_button(
     label: &str,
     name: String,
@@ -176,7 +188,7 @@ pub fn svg_button(
 ) -> AnyView {
     button("quiet", label, move || {
         if let Some(drawing) = untrack(&draw) {
-            browser::download(&format!("wavefit-{name}.svg"), "image/svg+xml", &drawing.svg());
+            save_svg(&name, &drawing);
         }
     })
 }
@@ -232,5 +244,11 @@ pub fn when(
     condition: impl Fn() -> bool + Send + Sync + 'static,
     make: impl Fn() -> AnyView + Send + 'static,
 ) -> AnyView {
-    keyed(condition, move |holds| if holds { make() } else { nothing() })
+    fn boxed(
+        condition: Box<dyn Fn() -> bool + Send + Sync>,
+        make: Box<dyn Fn() -> AnyView + Send>,
+    ) -> AnyView {
+        keyed(condition, move |holds| if holds { make() } else { nothing() })
+    }
+    boxed(Box::new(condition), Box::new(make))
 }

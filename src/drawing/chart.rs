@@ -64,7 +64,7 @@ impl Frame {
 
     fn region(self, drawing: &mut Drawing, from: Point, to: Point, ink: Ink) {
         let (corner, opposite) = (self.at(from.0, to.1), self.at(to.0, from.1));
-        drawing.rect(corner, (opposite.0 - corner.0 + 0.3, opposite.1 - corner.1 + 0.3), ink);
+        drawing.rect(corner, (opposite.0 - corner.0 + 0.6, opposite.1 - corner.1 + 0.3), ink);
     }
 
     pub fn mark(self, drawing: &mut Drawing, x: f64, y: f64) {
@@ -156,11 +156,15 @@ pub fn map(columns: &[(u32, Sweep)], items: Option<u32>, terms: &Terms) -> Optio
         }
         left = (*size).into();
     }
-    for regs in [0, frame.most.1 as u32 / 64 * 32, frame.most.1 as u32] {
+    for regs in [0, (frame.most.1 as u32).div_ceil(2), frame.most.1 as u32] {
         let (x, y) = frame.at(0.0, regs.into());
         drawing.label((x - 5.0, y + 4.0), Anchor::End, &number(regs));
     }
     frame.x_axis(&mut drawing, &format!("{up} (up) by {} size", terms.group), 1);
+    let (_, widest) = columns.last()?;
+    if widest.steps.iter().any(|step| !step.launches && step.from < last_value(widest) * 3 / 4) {
+        drawing.label(frame.at(0.98 * frame.most.0, 0.88 * frame.most.1), Anchor::End, "no launch");
+    }
     if let Some((items, regs)) = items.zip(columns[0].1.current) {
         frame.mark(
             &mut drawing,

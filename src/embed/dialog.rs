@@ -6,6 +6,7 @@ use wavefit_engine::{Key, Knob, Panel, Theme, View, sweep};
 
 use super::snippets::Embed;
 use super::{EMBEDDABLE_PANELS, USUAL_FIELDS, USUAL_PANELS};
+use crate::deferred::deferred;
 use crate::state::app;
 use crate::widgets::*;
 use crate::{address, drawing, form, panels};
@@ -38,13 +39,13 @@ pub fn dialog() -> AnyView {
         {button("", "Embed", open)}
         <dialog node_ref=dialog aria-labelledby="embed-title" on:close=move |_| is_open.set(false)>
             <div class="bar"><h2 id="embed-title">"Embed this calculator"</h2>{button("", "Close", close)}</div>
-            {when(move || is_open.get(), content)}
+            {when(move || is_open.get(), || deferred(|rest| (rest.embed_dialog)()))}
         </dialog>
     }
     .into_any()
 }
 
-fn content() -> AnyView {
+pub fn content() -> AnyView {
     let app = app();
     if app.is_faulty.get() {
         return paragraph("", "Mend the marked fields first.");

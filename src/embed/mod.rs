@@ -7,7 +7,7 @@ mod snippets;
 use leptos::prelude::*;
 use wavefit_engine::{Draft, Key, Panel, Theme};
 
-pub use dialog::dialog;
+pub use dialog::{content as dialog_content, dialog};
 
 use crate::state::{App, app};
 use crate::widgets::*;

@@ -11,6 +11,7 @@ use wavefit_engine::{Figure, Key};
 pub use field::field;
 pub use wording::label;
 
+use crate::deferred::deferred;
 use crate::state::app;
 use crate::widgets::{all, block, card, live, note, text, when};
 
@@ -51,11 +52,11 @@ pub fn form() -> AnyView {
         fold(
             "Hardware figures",
             Figure::all().map(Key::Hardware).chain([Key::LdsSteps]).collect(),
-            Some(sources),
+            Some(|| deferred(|rest| (rest.sources)())),
         ),
     ];
     all(vec![
-        card("", text("GPU"), gpu),
+        card("", text("Device"), gpu),
         card("", text("Kernel"), kernel),
         card("", text("Launch"), launch),
     ])
@@ -112,7 +113,7 @@ fn fold(title: &'static str, keys: Vec<Key>, preface: Option<fn() -> AnyView>) -
     .into_any()
 }
 
-fn sources() -> AnyView {
+pub fn sources() -> AnyView {
     let app = app();
     live(move || {
         let sources: Vec<&str> = app.typed.read().device.sources().collect();

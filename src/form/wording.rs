@@ -155,9 +155,19 @@ fn origin(key: Key, scenario: &Scenario) -> &'static str {
         (Key::Sgprs, _) => "the total, with extras",
         (Key::Lds, Family::Intel) => "slm_size",
         (Key::Lds, _) => {
-            by_api("CL_KERNEL_LOCAL_MEM_SIZE", "static, as compiled", "declared in the kernel")
+            if api.is_opencl() {
+                "__local arrays"
+            } else {
+                "static, as compiled"
+            }
         }
-        (Key::DynLds, _) => by_api("__local arguments", "the third in <<<>>>", "set at launch"),
+        (Key::DynLds, _) => {
+            if api.is_opencl() {
+                "__local arguments"
+            } else {
+                "set at launch"
+            }
+        }
         (Key::Wave, Family::Intel) => "simd_size",
         (Key::Wave, Family::Gcn) => "-mwavefrontsize64",
         (Key::Mode, _) => "-mcumode",

@@ -25,14 +25,14 @@ impl Imports {
     fn read_text(self, text: &JsString) {
         self.text.set(if text.length() <= LONGEST_SHOWN { text.into() } else { String::new() });
         match browser::blob(text, "text/plain") {
-            Ok(blob) if text.trim().length() > 0 => self.read(&Array::of1(&blob)),
+            Ok(blob) if text.trim().length() > 0 => self.read(Array::of1(&blob)),
             _ => self.fail(String::new()),
         }
     }
 
     fn read_files(self, files: &[File]) {
         if !files.is_empty() {
-            self.read(&files.iter().collect());
+            self.read(files.iter().collect());
         }
     }
 

@@ -17,6 +17,7 @@ use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 pub use drop_zone::drop_zone;
 pub use table::kernels;
 
+use crate::deferred::{UNREACHABLE, with_rest};
 use crate::state::{App, app};
 use found::{Findings, FoundDevice, FoundKernel};
 
@@ -48,8 +49,15 @@ impl Imports {
         }
     }
 
-    fn read(self, blobs: &Array) {
+    fn read(self, blobs: Array) {
         self.status.set("Reading…".into());
+        with_rest(Box::new(move |rest| match rest {
+            Some(rest) => (rest.read)(self, &blobs),
+            None => self.fail(UNREACHABLE.into()),
+        }));
+    }
+
+    pub fn send_to_worker(self, blobs: &Array) {
         let worker = self.worker.get_value().map_or_else(|| self.start_worker(), Ok);
         if let Err(error) = worker.and_then(|worker| worker.post_message(blobs)) {
             self.fail(crate::browser::message_of(&error));

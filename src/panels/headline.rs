@@ -2,18 +2,23 @@
 
 use leptos::prelude::*;
 use wavefit_engine::text::percent;
-use wavefit_engine::{Key, LinkError, Problem, Report, plan};
+use wavefit_engine::{Key, LinkError, Problem, Report};
 
-use crate::examples::EXAMPLES;
+use crate::deferred::{deferred, with_rest};
+use crate::examples;
 use crate::state::{App, app};
 use crate::summary::{self, Verdict};
 use crate::widgets::*;
-use crate::{address, drawing, form, markdown};
+use crate::{address, drawing, form};
 
 pub fn headline() -> AnyView {
     let app = app();
     let occupancy = move || {
         or_unknown(app.report.read().occupancy.filter(|_| !app.is_faulty.get()).map(percent))
+    };
+    let lacks_size = move || {
+        !app.is_faulty.get()
+            && app.report.with(|report| report.valid && report.items_per_group.is_none())
     };
     view! {
         <section class="card answer" aria-label="Answer">
@@ -22,7 +27,9 @@ pub fn headline() -> AnyView {
         </section>
         <section class="card details" aria-label="The whole launch">
             {live(move || counts(&app.report.read(), app.is_faulty.get()))}
-            {live(move || if app.is_faulty.get() { faults(app) } else { remarks(app, &app.report.read()) })}
+            {live(move || if app.is_faulty.get() { faults(app) } else { remarks(&app.report.read()) })}
+            {when(lacks_size, || deferred(|rest| (rest.suggested_sizes)()))}
+            {when(move || !app.is_embed && !app.is_faulty.get(), move || tools(app))}
         </section>
     }
     .into_any()
@@ -98,56 +105,65 @@ fn counts(report: &Report, is_stale: bool) -> AnyView {
     block("counts", summary::counts(report).map(count).into())
 }
 
-fn remarks(app: App, report: &Report) -> AnyView {
+fn remarks(report: &Report) -> AnyView {
     let mut lines = Vec::new();
-    if let Some(example) = EXAMPLES.iter().find(|example| example.link == report.link) {
-        lines.push(block(
-            "example",
-            vec![span("question", text(example.question)), text(format!(" {}", example.answer))],
-        ));
-    }
-    lines.extend(report.problems.iter().map(problem));
+    lines.extend(
+        examples::position(&report.link).map(|at| deferred(move |rest| (rest.example_answer)(at))),
+    );
+    // Problems that the same fixes mend share them.
+    lines.extend(report.problems.chunk_by(|a, b| a.fixes == b.fixes).map(problems));
     lines.extend(report.warnings.iter().map(|warning| paragraph("warning", warning)));
     lines.extend(report.register_threshold.iter().map(|threshold| paragraph("", threshold)));
     lines.extend(amd_tools(report));
     if let Some(advice) = report.advice.first() {
         lines.push(offer("offer", vec![prose(&advice.message)], Some(&advice.link)));
     }
-    if report.items_per_group.is_none() && report.valid {
-        let plan = plan(&app.scenario.read());
-        lines.extend(plan.driver_choice.map(|choice| paragraph("", &choice)));
-        for candidate in plan.candidates.iter().take(3) {
-            lines.push(offer(
-                "offer",
-                vec![text(format!("{}: {}", candidate.local, candidate.reason))],
-                Some(&candidate.link),
-            ));
-        }
-    }
     lines.extend(report.notes.iter().map(|remark| note(remark)));
-    if !app.is_embed {
-        let markdown = move || {
-            markdown::of(&app.scenario.read(), &app.report.read(), &address::permalink(&app.link()))
-        };
-        let card = move || Some(drawing::card::draw(&app.scenario.read(), &app.report.read()));
-        let name = app.scenario.read().name.clone().unwrap_or_default();
-        lines.push(block(
-            "tools",
-            vec![
-                span("name", text(name)),
-                copy_button("quiet", "Copy as Markdown", markdown),
-                svg_button("Save as SVG", "result".into(), card),
-            ],
-        ));
-    }
     block("remarks", lines)
 }
 
-fn problem(problem: &Problem) -> AnyView {
-    let error = problem.error.map_or_else(nothing, |error| span("key", text(error)));
-    let fixes =
-        problem.fixes.iter().map(|fix| offer("offer", vec![prose(&fix.message)], Some(&fix.link)));
-    block("problem", [error, paragraph("", &problem.message)].into_iter().chain(fixes).collect())
+fn tools(app: App) -> AnyView {
+    let markdown = move |copy: Copier| {
+        let link = address::permalink(&app.link());
+        with_rest(Box::new(move |rest| {
+            rest.map_or((), |rest| {
+                copy(untrack(|| (rest.markdown)(&app.scenario.read(), &app.report.read(), &link)))
+            })
+        }));
+    };
+    let save_card = move || {
+        with_rest(Box::new(move |rest| {
+            rest.map_or((), |rest| {
+                save_svg(
+                    "result",
+                    &untrack(|| (rest.card)(&app.scenario.read(), &app.report.read())),
+                )
+            })
+        }));
+    };
+    let name = live(move || text(app.scenario.read().name.clone().unwrap_or_default()));
+    block(
+        "tools",
+        vec![
+            span("name", name),
+            late_copy_button("quiet", "Copy as Markdown", Box::new(markdown)),
+            button("quiet", "Save as SVG", save_card),
+        ],
+    )
+}
+
+fn problems(problems: &[Problem]) -> AnyView {
+    let mut lines = Vec::new();
+    let mut named = None;
+    for problem in problems {
+        if std::mem::replace(&mut named, problem.error) != problem.error {
+            lines.extend(problem.error.map(|error| span("key", text(error))));
+        }
+        lines.push(paragraph("", &problem.message));
+    }
+    let fixes = problems[0].fixes.iter();
+    lines.extend(fixes.map(|fix| offer("offer", vec![prose(&fix.message)], Some(&fix.link))));
+    block("problem", lines)
 }
 
 fn amd_tools(report: &Report) -> Option<AnyView> {

@@ -27,8 +27,26 @@ pub fn launch() -> AnyView {
             heading("Planner"),
             planner(&plan(&scenario), &report),
             heading("Code"),
+            if report.valid && report.launched.is_some() {
+                nothing()
+            } else {
+                note("Host and kernel code follow once the launch is valid and has a grid.")
+            },
             all(code.collect()),
         ])
+    })
+}
+
+/// For the headline, while the size is left open.
+pub fn suggested_sizes() -> AnyView {
+    let scenario = app().scenario;
+    live(move || {
+        let plan = plan(&scenario.read());
+        let suggestion = |candidate: &Candidate| {
+            way_out(&candidate.local.to_string(), &candidate.reason, Some(&candidate.link))
+        };
+        let choice = plan.driver_choice.iter().map(|choice| paragraph("", choice));
+        block("remarks", choice.chain(plan.candidates.iter().take(3).map(suggestion)).collect())
     })
 }
 

@@ -8,11 +8,14 @@ mod headline;
 mod latency;
 mod launch;
 mod resources;
-pub mod what_if;
+mod what_if;
 
 use leptos::prelude::*;
 use wavefit_engine::Panel;
 
+pub use launch::suggested_sizes;
+
+use crate::deferred::deferred;
 use crate::widgets::nothing;
 
 pub fn panel(panel: Panel) -> AnyView {
@@ -21,6 +24,12 @@ pub fn panel(panel: Panel) -> AnyView {
         Panel::Unit => resources::unit(),
         Panel::Resources => resources::resources(),
         Panel::WhatIf => what_if::what_if(),
+        tab => deferred(move |rest| (rest.tab)(tab)),
+    }
+}
+
+pub fn later_tab(tab: Panel) -> AnyView {
+    match tab {
         Panel::Launch => launch::launch(),
         Panel::Latency => latency::latency(),
         Panel::Compare => compare::comparison(),

@@ -42,7 +42,7 @@ pub fn what_if() -> AnyView {
     })
 }
 
-pub fn knob_chart(knob: Knob) -> AnyView {
+fn knob_chart(knob: Knob) -> AnyView {
     let scenario = app().scenario;
     let make = move || {
         let scenario = scenario.read();

@@ -1,20 +1,35 @@
-// usage: node finish-release.js SITE
+// usage: node finish-release.js SITE SPLIT_PAGE
 // The last steps of a release build. Set WAVEFIT_SITE to the public address, if it is known.
 
-import { readFile, readdir, writeFile } from "node:fs/promises";
+import { copyFile, readFile, readdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { sealRelease } from "./seal-release.js";
 
-const site = resolve(process.argv[2]);
+const [site, split] = process.argv.slice(2).map((folder) => resolve(folder));
 const files = await readdir(site);
 const wasm = files.find((file) => file.endsWith("_bg.wasm")) ?? "";
 const glue = wasm.replace("_bg.wasm", ".js");
 
 await bundleForSandboxedFrames();
+await replaceWithSplitPage();
 await minifyFirstDownloads();
 await setPreviewAddress();
 await sealRelease(site);
+
+/** The two parts take the names of Trunk's whole page, which hold a hash of the same code. */
+async function replaceWithSplitPage() {
+  const rest = wasm.replace("_bg.wasm", "_rest.wasm");
+  await copyFile(join(split, "main_bg.wasm"), join(site, wasm));
+  await copyFile(join(split, "split_rest.wasm"), join(site, rest));
+  const { outputFiles } = await build({
+    stdin: { resolveDir: split, contents: `export { default } from "./main.js";` },
+    bundle: true,
+    format: "esm",
+    write: false,
+  });
+  await writeFile(join(site, glue), outputFiles[0].text.replace("split_rest.wasm", rest));
+}
 
 function minifyFirstDownloads() {
   const styles = files.filter((file) => file.endsWith(".css"));

@@ -58,6 +58,7 @@ pub fn build(profile: Profile) -> Result {
         // The hook needs these, and it is kinder to find one missing before the long compile.
         tools::node()?;
         tools::wasm_opt()?;
+        tools::wasm_split()?;
         trunk.arg("--release");
     }
     announce("Building the site in dist/");
@@ -77,10 +78,33 @@ pub fn complete_staged_site() -> Result {
     }
     fs::write(site.join("api/package.json"), "{ \"type\": \"module\" }\n")?;
     if profile == Profile::Release {
+        let split = split_page()?;
         shrink_wasm(site)?;
-        tools::node()?.arg("xtask/scripts/finish-release.js").arg(site).run()?;
+        shrink_wasm(&split)?;
+        tools::node()?.arg("xtask/scripts/finish-release.js").args([site, &split]).run()?;
     }
     Ok(())
+}
+
+/// Builds the page again in two parts, which Trunk cannot: see src/deferred.rs. Trunk's whole
+/// page is kept for sandboxed frames, which may be unable to fetch a second file.
+fn split_page() -> Result<PathBuf> {
+    announce("Splitting the page");
+    let (target, folder) = (workspace::target(), workspace::target().join("split"));
+    cargo("rustc --package wavefit --release --features split")
+        .args(["--target", WASM_TARGET, "--target-dir"])
+        .arg(&target)
+        .args(["--", "-Clink-arg=--emit-relocs"])
+        .run()?;
+    let whole = target.join(WASM_TARGET).join("release/wavefit.wasm");
+    command(tools::wasm_split()?).args([&whole, &folder]).run()?;
+    let first_part = folder.join("main.wasm");
+    command(tools::wasm_bindgen()?)
+        .args(["--target", "web", "--keep-lld-exports", "--no-typescript", "--out-dir"])
+        .args([&folder, &first_part])
+        .run()?;
+    fs::remove_file(first_part)?;
+    Ok(folder)
 }
 
 impl Module {
@@ -118,7 +142,8 @@ fn shrink_wasm(folder: &Path) -> Result {
         } else if path.extension().is_some_and(|extension| extension == "wasm") {
             announce(format!("Shrinking {}", entry.file_name().display()));
             tools::wasm_opt()?
-                .args(["-Oz", "--strip-debug", "--strip-producers"])
+                // Functions of like names have like code, which compresses better side by side.
+                .args(["-Oz", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"])
                 .args(WASM_FEATURES)
                 .arg(&path)
                 .arg("--output")

@@ -11,6 +11,7 @@ use crate::{Result, workspace};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 const TRUNK: &str = "0.21.14";
+const WASM_SPLIT: &str = "0.2.4";
 const MDBOOK: &str = "0.5.2";
 const BINARYEN: &str = "132.0.0";
 const OLDEST_WASM_OPT: u32 = 121;
@@ -47,6 +48,12 @@ pub fn wasm_bindgen() -> Result<PathBuf> {
     // It runs on every rebuild, so a little optimisation soon pays for itself.
     let options = ["--config", "profile.dev.opt-level=1"];
     rust_program("wasm-bindgen", "wasm-bindgen-cli", &version, &options)
+}
+
+/// The splitter that cargo-leptos uses.
+pub fn wasm_split() -> Result<PathBuf> {
+    let options = ["--features", "build-binary"];
+    rust_program("wasm-split-cli", "wasm_split_cli_support", WASM_SPLIT, &options)
 }
 
 pub fn mdbook() -> Result<PathBuf> {

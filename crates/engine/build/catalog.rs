@@ -57,6 +57,7 @@ pub struct Catalog {
     models: Vec<String>,
     architectures: Vec<String>,
     products: Vec<String>,
+    product_sources: Vec<String>,
     owner_of_name: BTreeMap<String, String>,
 }
 
@@ -131,12 +132,14 @@ impl Catalog {
         let doubted_figures =
             (unconfirmed.iter()).filter(|key| !["units", "architecture"].contains(&key.as_str()));
         self.products.push(format!(
-            "Product {{ names: {names:?}, architecture: {architecture}, units: {units}, source: {source:?}, \
+            "Product {{ names: {names:?}, architecture: {architecture}, units: {units}, source: {},  \
              figures: &[{figures}], unconfirmed: {}, units_unconfirmed: {}, architecture_unconfirmed: {} }}",
-            schema.figure_bits(doubted_figures)?,
+            self.product_sources.len(),
+schema.figure_bits(doubted_figures)?,
             doubts("units"),
             doubts("architecture"),
-        ));
+));
+        self.product_sources.push(format!("{source:?}"));
         Ok(())
     }
 
@@ -164,6 +167,7 @@ impl Catalog {
         table("MODELS", "Model", &self.models)
             + &table("ARCHITECTURES", "Architecture", &self.architectures)
             + &table("PRODUCTS", "Product", &self.products)
+            + &table("PRODUCT_SOURCES", "&str", &self.product_sources)
     }
 }
 

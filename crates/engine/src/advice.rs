@@ -2,10 +2,11 @@
 
 use crate::catalog::Family;
 use crate::hardware::{Figure, Trait};
+use crate::launch::shapes::NOTABLE_PADDING;
 use crate::launch::{Launch, last_where};
 use crate::occupancy::{Fill, Kernel, Mode, Resource};
 use crate::rounds::Rounds;
-use crate::scenario::{Api, Scenario};
+use crate::scenario::{Api, Mapping, Scenario};
 use crate::sweep::Knob;
 use crate::terms::Terms;
 use crate::text::{count, list, number, percent};
@@ -72,6 +73,14 @@ struct Idea {
     scenario: Scenario,
 }
 
+/// Less of one resource.
+struct Cut {
+    what: String,
+    how: String,
+    from: u32,
+    to: u32,
+}
+
 struct Adviser<'a> {
     launch: &'a Launch<'a>,
     items: u32,
@@ -86,6 +95,7 @@ pub(crate) fn advise(launch: &Launch) -> Vec<Advice> {
 
     let mut ideas = adviser.leaner_kernels();
     ideas.extend(adviser.better_group_size());
+    ideas.extend(adviser.fuller_stride());
     ideas.extend(adviser.whole_rounds());
     ideas.extend(adviser.other_modes());
 
@@ -102,16 +112,20 @@ impl Adviser<'_> {
     /// Keeps an idea only if it is a valid launch that gains. Its merit is that gain, over the
     /// whole launch where there is a grid, discounted by its cost.
     fn judge(&self, idea: Idea) -> Option<(f64, Advice)> {
+        let idea = self.with_grid_refitted(idea)?;
         let next = Launch::new(&idea.scenario);
+        let added_padding = next.padding(&next.local?) - self.launch.padding(&self.launch.local?);
         let fill = next.fill().filter(|_| next.is_valid())?;
         let rounds = next.groups.and_then(|groups| Rounds::new(groups.total(), &fill));
         let gain = fill.occupancy - self.fill.occupancy;
         let average_gain = rounds
             .zip(self.rounds)
             .map_or(gain, |(new, old)| new.average_occupancy - old.average_occupancy);
-        if !(gain > 0.0 && average_gain > -1e-9
-            || gain == 0.0 && average_gain >= WORTHWHILE_TAIL_GAIN)
-        {
+        // A grid that is resident whole already cannot use more room.
+        let is_resident = self.rounds.is_some_and(|rounds| rounds.count == 1);
+        let least_average_gain =
+            if gain == 0.0 || is_resident { WORTHWHILE_TAIL_GAIN } else { -1e-9 };
+        if gain < 0.0 || average_gain < least_average_gain || added_padding > NOTABLE_PADDING {
             return None;
         }
         let outcome = match rounds.zip(self.rounds) {
@@ -143,6 +157,33 @@ impl Adviser<'_> {
         Some(((average_gain + gain / 10.0) * (1.0 - idea.cost).powi(2), advice))
     }
 
+    /// A grid-stride kernel gains from more room only if its grid grows to fill it.
+    fn with_grid_refitted(&self, mut idea: Idea) -> Option<Idea> {
+        let next = Launch::new(&idea.scenario);
+        if self.launch.scenario.mapping == Some(Mapping::Stride)
+            && next.groups == self.launch.groups
+            && let Some(concurrent) = next.fill()?.concurrent
+        {
+            idea.scenario = idea.scenario.striding(concurrent.into())?;
+            let groups =
+                count(Launch::new(&idea.scenario).groups?.total(), self.launch.terms.group);
+            idea.change += &format!(", with a grid of {groups}");
+        }
+        Some(idea)
+    }
+
+    fn fuller_stride(&self) -> Option<Idea> {
+        let scenario = self.launch.scenario;
+        (scenario.mapping == Some(Mapping::Stride)).then(|| Idea {
+            change: "Fill the GPU exactly once".into(),
+            how: "The loop needs no change.".into(),
+            risk: "",
+            aside: "",
+            cost: 0.0,
+            scenario: scenario.clone(),
+        })
+    }
+
     /// The least that buys one more group. Registers come in coarse steps, so a joint change may
     /// pay for more groups than that: offer to take those as well.
     fn leaner_kernels(&self) -> Vec<Idea> {
@@ -162,85 +203,26 @@ impl Adviser<'_> {
     }
 
     fn lean_enough_for(&self, groups: u32) -> Option<Idea> {
-        let launch = self.launch;
-        let mut scenario = launch.scenario.clone();
+        let mut scenario = self.launch.scenario.clone();
         let (mut cuts, mut hows, mut cost, mut risk) =
             (Vec::new(), Vec::new(), 0.0_f64, "Smaller tiles reuse less data.");
         for &resource in
             Resource::ALL.iter().filter(|&&resource| self.fill.allowance.by(resource) < groups)
         {
-            let kernel = scenario.kernel;
-            let (knob, least) = match resource {
-                Resource::Regs if launch.family() == Family::TeraScale => (Knob::Regs, 2),
-                Resource::Regs => (
-                    Knob::Regs,
-                    FEWEST_REGISTERS
-                        / if launch.hardware.has(Trait::RegistersPerGroup) { 2 } else { 1 },
-                ),
-                Resource::Sgprs => (Knob::Sgprs, FEWEST_REGISTERS),
-                Resource::Lds => (Knob::Lds, 1),
-                Resource::Barriers if kernel.barriers() > 1 && launch.family() != Family::Gcn => {
-                    let barriers = Some(launch.hardware[Figure::BarrierSlots] / groups)
-                        .filter(|&barriers| barriers > 0)?;
-                    scenario.kernel.barriers = Some(barriers);
-                    cuts.push(format!("named barriers to {barriers}"));
-                    hows.push("Number the barriers from 0, and reuse them.".to_owned());
-                    continue;
-                }
-                _ => return None,
-            };
-            let allows = |kernel: Kernel| {
-                launch
-                    .hardware
-                    .allowance(&kernel, self.items)
-                    .is_some_and(|allowance| allowance.by(resource) >= groups)
-            };
-            if resource == Resource::Regs && kernel.agprs > 0 && !allows(knob.set(kernel, least)) {
-                let regs = kernel.regs.map(|regs| {
-                    regs.min(if launch.hardware.has(Trait::SeparateAgprs) { least } else { regs })
-                });
-                let with = |agprs| Kernel {
-                    agprs,
-                    regs: if launch.hardware.has(Trait::SeparateAgprs) {
-                        kernel.regs.map(|own| own.min(agprs)).max(regs)
-                    } else {
-                        regs
-                    },
-                    ..kernel
-                };
-                let agprs = Some(last_where(0, kernel.agprs, &|agprs| allows(with(agprs))))
-                    .filter(|&agprs| agprs > 0)?;
-                scenario.kernel = with(agprs);
-                cuts.push(format!(
-                    "{} to {agprs}",
-                    if scenario.kernel.regs == kernel.regs { "AGPRs" } else { "VGPRs and AGPRs" }
-                ));
-                hows.push("Keep fewer accumulator tiles live.".to_owned());
-                cost = cost.max(1.0 - f64::from(agprs) / f64::from(kernel.agprs));
-                continue;
-            }
-            let now = knob
-                .current(launch)
-                .filter(|&now| now > least && allows(knob.set(kernel, least)))?;
-            let most = last_where(least, now, &|value| allows(knob.set(kernel, value)));
-            scenario = knob.turn(&scenario, most);
-            cost = cost.max(1.0 - f64::from(most) / f64::from(now));
-            cuts.push(format!(
-                "{} to {}{}",
-                launch.terms.resource(resource),
-                number(most),
-                if knob == Knob::Lds { " bytes" } else { "" }
-            ));
-            hows.push(match knob {
-                Knob::Regs => format!("Use {}.", launch.how_to_cap_registers(most, groups)),
-                Knob::Sgprs => format!("Use `__attribute__((amdgpu_num_sgpr({most})))`."),
-                _ => "Shrink the tile, store a narrower type, or reuse one buffer for two phases."
-                    .into(),
-            });
-            if knob != Knob::Lds {
+            let cut = match resource {
+                Resource::Regs => self.cut_registers(&mut scenario.kernel, groups),
+                Resource::Sgprs => self.turn_down(&mut scenario, Knob::Sgprs, resource, groups),
+                Resource::Lds => self.turn_down(&mut scenario, Knob::Lds, resource, groups),
+                Resource::Barriers => self.cut_barriers(&mut scenario.kernel, groups),
+                Resource::Waves | Resource::Groups => None,
+            }?;
+            if matches!(resource, Resource::Regs | Resource::Sgprs) {
                 risk =
                     "The compiler may spill to memory, which can cost more than occupancy gains.";
             }
+            cuts.push(cut.what);
+            hows.push(cut.how);
+            cost = cost.max(1.0 - f64::from(cut.to) / f64::from(cut.from));
         }
         let (together, aside) = match cuts.len() {
             1 => ("", ""),
@@ -256,6 +238,75 @@ impl Adviser<'_> {
             aside,
             cost,
             scenario,
+        })
+    }
+
+    fn cut_registers(&self, kernel: &mut Kernel, groups: u32) -> Option<Cut> {
+        let launch = self.launch;
+        let fewer = launch.fewer_registers(groups)?;
+        let [from, to] =
+            [*kernel, fewer].map(|kernel| kernel.regs.unwrap_or(0).saturating_add(kernel.agprs));
+        let fewest = match launch.family() {
+            Family::TeraScale => 2,
+            _ if launch.hardware.has(Trait::RegistersPerGroup) => FEWEST_REGISTERS / 2,
+            _ => FEWEST_REGISTERS,
+        };
+        let regs = fewer
+            .regs
+            .filter(|_| fewer.regs != kernel.regs)
+            .map(|regs| format!("{}s to {regs}", launch.terms.register));
+        let agprs = (fewer.agprs != kernel.agprs).then(|| format!("AGPRs to {}", fewer.agprs));
+        let what = regs.into_iter().chain(agprs).collect::<Vec<_>>().join(", ");
+        (kernel.regs, kernel.agprs) = (fewer.regs, fewer.agprs);
+        (to >= fewest).then(|| Cut {
+            what,
+            how: launch.how_to_cap_registers(&fewer, groups),
+            from,
+            to,
+        })
+    }
+
+    fn turn_down(
+        &self,
+        scenario: &mut Scenario,
+        knob: Knob,
+        resource: Resource,
+        groups: u32,
+    ) -> Option<Cut> {
+        let (launch, kernel) = (self.launch, scenario.kernel);
+        let allows = |value| {
+            let allowance = launch.hardware.allowance(&knob.set(kernel, value), self.items);
+            allowance.is_some_and(|allowance| allowance.by(resource) >= groups)
+        };
+        let least = if knob == Knob::Lds { 1 } else { FEWEST_REGISTERS };
+        let from = knob.current(launch).filter(|&now| now > least && allows(least))?;
+        let to = last_where(least, from, &allows);
+        *scenario = knob.turn(scenario, to);
+        let (unit, how) = match knob {
+            Knob::Lds => (
+                " bytes",
+                "Shrink the tile, store a narrower type, or reuse one buffer for two phases."
+                    .into(),
+            ),
+            _ => ("", format!("Use `__attribute__((amdgpu_num_sgpr({to})))`.")),
+        };
+        Some(Cut {
+            what: format!("{} to {}{unit}", launch.terms.resource(resource), number(to)),
+            how,
+            from,
+            to,
+        })
+    }
+
+    fn cut_barriers(&self, kernel: &mut Kernel, groups: u32) -> Option<Cut> {
+        let (from, to) = (kernel.barriers(), self.launch.hardware[Figure::BarrierSlots] / groups);
+        kernel.barriers = Some(to);
+        let how = "Number the barriers from 0, and reuse them.".into();
+        (to > 0 && self.launch.family() != Family::Gcn).then(|| Cut {
+            what: format!("named barriers to {to}"),
+            how,
+            from,
+            to,
         })
     }
 
@@ -314,7 +365,7 @@ impl Adviser<'_> {
     }
 
     fn other_modes(&self) -> Vec<Idea> {
-        let Launch { scenario, ref hardware, terms: Terms { wave, .. }, .. } = *self.launch;
+        let Launch { scenario, api, ref hardware, terms: Terms { wave, .. }, .. } = *self.launch;
         let kernel = scenario.kernel;
         let intel = hardware.family() == Family::Intel;
         let mut ideas = Vec::new();
@@ -325,6 +376,11 @@ impl Adviser<'_> {
         };
         for &width in hardware.wave_widths() {
             let how = match width {
+                _ if api == Api::Vulkan => format!("Set `requiredSubgroupSize` to {width}."),
+                _ if api.is_graphics() => continue,
+                _ if api == Api::Sycl && intel => {
+                    format!("Use `[[sycl::reqd_sub_group_size({width})]]`.")
+                }
                 _ if intel => format!("Use `__attribute__((intel_reqd_sub_group_size({width})))`."),
                 64 => "Compile with `-mwavefrontsize64`.".into(),
                 _ => "Compile with `-mno-wavefrontsize64`.".into(),
@@ -337,7 +393,7 @@ impl Adviser<'_> {
                 risk,
             );
         }
-        if hardware.has(Trait::Rdna) {
+        if hardware.has(Trait::Rdna) && !api.is_graphics() {
             let (mode, name, flag) = if kernel.mode == Some(Mode::Cu) {
                 (Mode::Wgp, "WGP", "-mno-cumode")
             } else {
@@ -372,26 +428,5 @@ impl Adviser<'_> {
             );
         }
         ideas
-    }
-}
-
-impl Launch<'_> {
-    /// The compiler's handle on registers, for a kernel that should fit `groups` to a unit.
-    pub fn how_to_cap_registers(&self, cap: u32, groups: u32) -> String {
-        let items = self.items().unwrap_or(1);
-        match self.family() {
-            Family::Nvidia if self.api.is_cuda_like() => {
-                format!("`__launch_bounds__({items}, {groups})` or `-maxrregcount={cap}`")
-            }
-            Family::Nvidia if self.api.is_opencl() => format!("`-cl-nv-maxrregcount={cap}`"),
-            Family::Gcn if self.api == Api::Hip || self.api.is_opencl() => {
-                let waves = groups.saturating_mul(items.div_ceil(self.wave().unwrap_or(1)));
-                format!(
-                    "`__attribute__((amdgpu_waves_per_eu({})))`",
-                    waves.div_ceil(self.hardware.simds(self.kernel()))
-                )
-            }
-            _ => "less unrolling and fewer live values".into(),
-        }
     }
 }

@@ -64,7 +64,12 @@ fn common_size(scenario: &Scenario) -> Option<CommonSize> {
     };
     let mut best: Option<(f64, Scenario)> = None;
     let mut tries = 0..MOST_TRIED;
-    for local in launches[0].shapes().into_iter().filter(|local| local.items() <= largest) {
+    for local in launches[0]
+        .ranked_shapes()
+        .iter()
+        .map(|shape| shape.local)
+        .filter(|local| local.items() <= largest)
+    {
         let worst = worst_case(local.items());
         if best.as_ref().is_none_or(|(other, _)| worst > other + 1e-9) && tries.next().is_some() {
             let sized = scenario.regrouped(local);

@@ -1,7 +1,7 @@
 //! Occupancy as one input varies, in exact steps.
 
 use crate::catalog::Family;
-use crate::extent::Extent;
+
 use crate::hardware::Figure;
 use crate::launch::{Launch, last_where};
 use crate::named::named;
@@ -119,25 +119,6 @@ impl Launch<'_> {
             fill,
             fill.groups > 0 && items <= self.allowed_items() && kernel.total_lds() <= most_lds,
         ))
-    }
-
-    /// A group of `items`, shaped like the present one as far as that goes.
-    pub fn reshaped(&self, items: u32) -> Extent {
-        let flat = Extent::from(items);
-        let Some(local) = self.local.filter(|local| local.total() > 0) else { return flat };
-        let Some(outer) = (1..local.rank().min(3)).rfind(|&axis| local.axis(axis) > 1) else {
-            return flat.with_rank(local.rank());
-        };
-        let items = u128::from(items);
-        let inner = local.total() / local.axis(outer);
-        if items.is_multiple_of(inner) && items / inner <= self.limits.local(outer) {
-            return local.with_axis(outer, items / inner);
-        }
-        let width = (1..=local.axis(0).min(items))
-            .rev()
-            .find(|&width| items.is_multiple_of(width))
-            .unwrap_or(1);
-        flat.with_axis(0, width).with_axis(1, items / width).with_rank(local.rank())
     }
 
     fn sweep(&self, knob: Knob, items: Option<u32>) -> Option<Sweep> {

@@ -76,7 +76,8 @@ struct Product {
     names: &'static str,
     architecture: u16,
     units: u16,
-    source: &'static str,
+    /// An index, so that a program that shows no sources does not carry them.
+    source: u16,
     figures: &'static [(Figure, u32)],
     unconfirmed: u64,
     units_unconfirmed: bool,
@@ -144,7 +145,7 @@ impl Device {
 
     /// Where the architecture's figures come from, then the product's.
     pub fn sources(self) -> impl Iterator<Item = &'static str> {
-        let product = self.product.map(|product| product.source);
+        let product = self.product.map(|product| PRODUCT_SOURCES[usize::from(product.source)]);
         [self.architecture.model.source].into_iter().chain(product)
     }
 

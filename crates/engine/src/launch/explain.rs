@@ -93,6 +93,16 @@ impl Launch<'_> {
                 "Dynamic {lds} must be a multiple of {METAL_LDS_STEP} bytes, and {} is not.",
                 number(kernel.dyn_lds)
             ),
+            Rule::NoCooperation => {
+                "A cooperative launch needs compute capability 6.0 or later.".into()
+            }
+            Rule::Indivisible { axis } if axis >= self.global.map_or(1, |global| global.rank()) => {
+                format!(
+                    "The local size has {} axes and the global size only {}, so they do not divide.",
+                    local.rank(),
+                    self.global.map_or(1, |global| global.rank())
+                )
+            }
             Rule::Indivisible { axis } => {
                 let global = self.global.unwrap_or(global);
                 let (items, side) = (global.axis(axis), local.axis(axis));
@@ -159,9 +169,8 @@ impl Launch<'_> {
         {
             message += &format!(" The largest {group} that launches has {}.", count(largest, item));
         }
-        if let (Resource::Regs, Some(cap)) = (resource, self.register_cap()) {
-            message +=
-                &format!(" At this size the kernel can use {}.", count(cap, self.terms.register));
+        if let (Resource::Regs, Some(cap)) = (resource, self.fewer_registers(1)) {
+            message += &format!(" At this size the kernel can use {}.", self.registers_of(&cap));
         }
         message
     }
@@ -266,8 +275,15 @@ impl Launch<'_> {
                 | Rule::GroupAxis { .. }
                 | Rule::GridAxis { .. },
                 Api::Cuda,
-            ) => "CUDA 13.0 departs from its header and reports `cudaErrorInvalidValue`.",
-            (Rule::GlobalAxis { .. }, Api::Hip) => "CUDA has no such limit.",
+            ) if !self.hardware.has(crate::hardware::Trait::NoCooperativeLaunch) => {
+                "On an H100, CUDA 13.0 departs from its header and reports `cudaErrorInvalidValue`."
+            }
+            (Rule::GlobalAxis { .. }, Api::Hip) => {
+                "CUDA has no such limit. The error's name is that of 2024, and unconfirmed for current ROCm."
+            }
+            (Rule::GridAxis { axis: 1 | 2 }, Api::Hip) if !self.follows_cuda() => {
+                "That is the limit that the device reports; ROCm of 2024 enforces it only from gfx12."
+            }
             (Rule::EmptyGroup | Rule::EmptyGrid | Rule::GroupSize { .. }, Api::Hip)
                 if !self.follows_cuda() =>
             {

@@ -4,7 +4,10 @@ mod errors;
 mod explain;
 mod fixes;
 mod limits;
+mod registers;
+mod remedies;
 mod rules;
+pub(crate) mod shapes;
 pub(crate) mod warnings;
 
 pub use fixes::{Fix, Problem};
@@ -32,6 +35,7 @@ pub(crate) struct Launch<'a> {
     pub global: Option<Extent>,
     pub groups: Option<Extent>,
     pub problem: Option<Extent>,
+    shapes: std::cell::OnceCell<Vec<shapes::Shape>>,
 }
 
 impl<'a> Launch<'a> {
@@ -71,6 +75,7 @@ impl<'a> Launch<'a> {
             required,
             global,
             groups,
+            shapes: Default::default(),
         }
     }
 

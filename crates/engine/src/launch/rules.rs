@@ -63,6 +63,7 @@ pub(crate) enum Rule {
     Cooperative {
         resident: u64,
     },
+    NoCooperation,
 }
 
 impl Launch<'_> {
@@ -190,6 +191,12 @@ impl Launch<'_> {
                 );
             }
         }
+        check(
+            self.scenario.cooperative
+                && self.follows_cuda()
+                && self.hardware.has(Trait::NoCooperativeLaunch),
+            Rule::NoCooperation,
+        );
         if let (true, Some(groups), Some(resident)) =
             (self.scenario.cooperative, self.groups, resident)
         {

@@ -3,7 +3,7 @@
 use super::rules::PORTABLE_CLUSTER;
 use super::{Launch, Limits};
 use crate::catalog::Family;
-use crate::hardware::Figure;
+use crate::hardware::{Figure, Trait};
 use crate::occupancy::{Fill, Resource};
 use crate::scenario::{Api, Key, Portable};
 use crate::terms::Terms;
@@ -15,7 +15,9 @@ const WATCHDOG_ITEMS: u128 = 1 << 24;
 /// Things that may well be mistakes.
 pub(crate) fn warnings(launch: &Launch) -> Vec<String> {
     [
+        doubtful_api,
         uncovered,
+        idle_units,
         idle_lanes,
         overhang,
         index_overflow,
@@ -56,6 +58,38 @@ pub(crate) fn caveats(launch: &Launch) -> Vec<String> {
     .collect()
 }
 
+fn doubtful_api(launch: &Launch) -> Option<String> {
+    let is_old = launch.family() == Family::TeraScale || launch.hardware.has(Trait::NoVulkan);
+    let api = launch.api.title();
+    match launch.api {
+        Api::Metal
+            if matches!(launch.family(), Family::Nvidia | Family::Gcn | Family::TeraScale) =>
+        {
+            Some("Metal runs only on the GPUs that macOS has a driver for.".into())
+        }
+        Api::Vulkan | Api::WebGpu | Api::Sycl if is_old => {
+            Some(format!("This GPU is older than {api}, and is unlikely to have a driver for it."))
+        }
+        _ if launch.scenario.cooperative && launch.api.is_graphics() => Some(format!(
+            "{api} has no cooperative launch, and never promises that groups are resident together."
+        )),
+        _ => None,
+    }
+}
+
+fn idle_units(launch: &Launch) -> Option<String> {
+    let Terms { group, unit, .. } = launch.terms;
+    let (groups, units) = (launch.groups?.total(), launch.units?);
+    let hint = if launch.items() > launch.wave() {
+        format!(" Smaller {group}s would spread the work wider.")
+    } else {
+        String::new()
+    };
+    (1..units.into())
+        .contains(&groups)
+        .then(|| format!("Only {groups} of the {units} {unit}s get a {group}.{hint}"))
+}
+
 fn uncovered(launch: &Launch) -> Option<String> {
     let (launched, problem) = (launch.shown(launch.launched()?), launch.shown(launch.problem?));
     (!launch.covers_problem() && launched.total() > 0)
@@ -69,7 +103,7 @@ fn idle_lanes(launch: &Launch) -> Option<String> {
     (lanes > items && items <= launch.allowed_items()).then(|| {
         let share = percent(f64::from(lanes - items) / f64::from(lanes));
         format!(
-            "{} of each {group}'s {} lanes are idle ({share}), since a {wave} is {width} wide.",
+            "{} of each {group}'s {} lanes are idle ({share}), since a {wave} is {width} wide. Use a multiple of {width}.",
             lanes - items,
             number(lanes)
         )
@@ -108,7 +142,7 @@ fn opt_in(launch: &Launch) -> Option<String> {
         && kernel.total_lds() > limit
         && Some(kernel.total_lds()) <= launch.limits.lds;
     (needed && launch.scenario.opt_in.is_none()).then(|| {
-        format!("Above {} KiB of shared memory, opt in first: raise `cudaFuncAttributeMaxDynamicSharedMemorySize` to {}.", limit / 1024, number(kernel.dyn_lds))
+        format!("Above {} KiB of shared memory, opt in first: raise `{}FuncAttributeMaxDynamicSharedMemorySize` to {}.", limit / 1024, launch.api, number(kernel.dyn_lds))
     })
 }
 

@@ -29,6 +29,8 @@ fn compilable_waves(target: &Hardware, kernel: &Kernel, items: u32) -> Option<u3
     let compiles = target.family() == Family::Gcn
         && (1..=target[MaxGroup]).contains(&items)
         && kernel.regs.unwrap_or(0) <= target[RegsPerItem]
+        && target.get(AgprsPerItem).is_none_or(|most| kernel.agprs <= most)
+        && kernel.sgprs.unwrap_or(0) <= target[SgprsPerWave]
         && kernel.lds <= target[LdsPerGroup];
     target.wave(kernel).filter(|_| compiles).map(|wave| items.div_ceil(wave))
 }

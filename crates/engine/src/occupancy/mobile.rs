@@ -81,6 +81,11 @@ fn adreno(hardware: &Hardware, kernel: &Kernel, items: Option<u32>) -> String {
         );
     };
     let regs = regs.max(1);
+    if regs > file {
+        return format!(
+            "Under Mesa a lane has {file} four-component registers at most, so {regs} spill. {ASK}"
+        );
+    }
     let doubled = hardware.has(Trait::DoubledWaves)
         && items.is_some_and(|items| items > 64)
         && regs <= file / 2;

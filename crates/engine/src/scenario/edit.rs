@@ -116,14 +116,23 @@ impl Scenario {
         let launch = Launch::new(self);
         let (local, problem) = (launch.local?, launch.problem?);
         let (cluster, covering) = (launch.cluster(), problem.groups_of(&local));
-        let mut clusters = groups / cluster.total();
-        let grid = Extent::from_fn(covering.rank().max(cluster.rank()), |axis| {
-            let most = (launch.most_groups(axis) / cluster.axis(axis)).max(1);
-            let taken =
-                covering.axis(axis).div_ceil(cluster.axis(axis)).min(clusters).clamp(1, most);
-            clusters /= taken;
-            taken * cluster.axis(axis)
+        // Taking all that an axis allows may strand a remainder, and taking divisors may too.
+        let [greedy, dividing] = [false, true].map(|by_divisors| {
+            let mut clusters = (groups / cluster.total()).min(u32::MAX.into());
+            Extent::from_fn(covering.rank().max(cluster.rank()), |axis| {
+                let most = (launch.most_groups(axis) / cluster.axis(axis)).max(1);
+                let mut taken =
+                    covering.axis(axis).div_ceil(cluster.axis(axis)).min(clusters).clamp(1, most);
+                if by_divisors && taken < clusters {
+                    taken = (1..=taken.min(4096))
+                        .rfind(|&part| clusters.is_multiple_of(part))
+                        .unwrap_or(1);
+                }
+                clusters /= taken;
+                taken * cluster.axis(axis)
+            })
         });
+        let grid = if dividing.total() > greedy.total() { dividing } else { greedy };
         Some(Self { mapping: Some(Mapping::Stride), ..self.clone() }.with_groups(grid, problem))
     }
 

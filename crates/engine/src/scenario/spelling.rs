@@ -12,7 +12,7 @@ const TOO_LARGE: &str = "Too large: a number can be at most 2^64.";
 
 /// `48K`, `48 KiB`, `2^30`, `1<<20`, `1_000`, `1,048,576`, `0x100`, `1e6` or `48*1024`.
 pub(super) fn whole(text: &str, range: RangeInclusive<u32>) -> Parsed<u32> {
-    let text = text.to_lowercase().replace("**", "^");
+    let text = text.to_ascii_lowercase().replace("**", "^");
     let value = text.split(['*', '×']).try_fold(1, |product: u128, factor| {
         product.checked_mul(scalar(factor)?).ok_or(TOO_LARGE.to_owned())
     })?;
@@ -36,7 +36,7 @@ pub(super) enum Commas {
 
 /// `256`, `16x16`, `16 × 16`, `16,16`, `(16, 16, 1)` or `dim3(16, 16)`.
 pub(super) fn extent(text: &str, commas: Commas) -> Parsed<Extent> {
-    let text = text.to_lowercase().replace("**", "^");
+    let text = text.to_ascii_lowercase().replace("**", "^");
     let bracketed = (text.trim_start_matches("dim3").trim().strip_prefix(['(', '{', '[']))
         .and_then(|inner| inner.strip_suffix([')', '}', ']']));
     let inner = bracketed.unwrap_or(&text).trim().trim_end_matches(',');
@@ -46,6 +46,17 @@ pub(super) fn extent(text: &str, commas: Commas) -> Parsed<Extent> {
     }
     if parts.len() > Extent::MOST_AXES {
         return Err(too_many_axes(parts.len()));
+    }
+    let could_be_billions = |part: &&&str| {
+        part.trim().strip_suffix('b').is_some_and(|number| {
+            number.trim().bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        })
+    };
+    if let Some(part) = parts.iter().find(could_be_billions) {
+        return Err(format!(
+            "“{}” is not a count. For billions, type 2e9 or the like.",
+            part.trim()
+        ));
     }
     let axes = parts.into_iter().map(scalar).collect::<Parsed<Vec<_>>>()?;
     Extent::new(&axes).ok_or("Too large: the axes multiply to 2^128 or more.".into())
@@ -151,7 +162,8 @@ fn literal(text: &str) -> Parsed<u128> {
         };
     }
 
-    let (digits, suffix) = plain.split_at(plain.find(char::is_alphabetic).unwrap_or(plain.len()));
+    let (digits, suffix) =
+        plain.split_at(plain.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(plain.len()));
     let scale = scale_of(suffix).ok_or_else(unreadable)?;
     let (integer, fraction) = digits.trim().split_once('.').unwrap_or((digits.trim(), ""));
     let groups: Vec<&str> = integer.split(|c: char| c == ',' || c.is_whitespace()).collect();

@@ -49,6 +49,7 @@ fn each_api_names_every_broken_rule() {
         ("apple-m1&local=64&dyn_lds=100", &[]),
         ("a100&local=64&lds=49153", &[]),
         ("mi300x&api=cuda&local=64", &[]),
+        ("gtx-980&local=64&groups=2&cooperative=1", &[]),
     ];
     for &(query, expected) in cases {
         let report = report(&format!("device={query}"));
@@ -66,6 +67,8 @@ fn launches_at_the_limit_run_with_their_warnings() {
         ("a100&local=32&dyn_lds=166912", "opt in"),
         ("tahiti&local=100", "28 of each work-group's 128 lanes"),
         ("tahiti&local=512", "stop at 256"),
+        ("h100&local=1024&groups=20", "Only 20 of the 132 SMs"),
+        ("cypress&api=vulkan&local=64", "older than Vulkan"),
         ("a100&local=256&global=1000", "by 24 threads"),
         ("a100&api=vulkan&local=256", "Vulkan 1.0 to 1.3"),
         ("a100&local=256&groups=3&problem=1000", "does not cover"),
@@ -180,6 +183,13 @@ fn advice_for_two_limits_a_tail_and_a_mode() {
             "h100&local=256&regs=64&groups=529",
             "by launching 528 blocks: 50% on average instead of 25%.",
         ),
+        ("a100&local=32&global=32x50000&regs=32", "Use blocks of 32 × 2: 100%, and 8 rounds."),
+        (
+            "h100&local=256&groups=132&problem=1e8&mapping=stride&regs=32",
+            "1,056 blocks: 100% on average instead of 12.5%.",
+        ),
+        // 512 / 3 is 168 in steps of 8.
+        ("mi300x&local=256&regs=128&agprs=128", "Cut VGPRs to 84, AGPRs to 84: 37.5%."),
         ("tahiti&local=128&regs=16", "Use work-groups of 64: 100%."),
         ("xe-hpc&local=256&grf=256", "Use 128 GRF: 100%."),
         // 512 / 4 = 128, less the 8 that 5 VGPRs take.
@@ -193,6 +203,11 @@ fn advice_for_two_limits_a_tail_and_a_mode() {
         assert!(messages.iter().any(|message| message.ends_with(advice)), "{query}: {messages:#?}");
     }
     assert_eq!(report("device=a100&local=256&regs=32").advice, []);
+    assert_eq!(
+        report("device=a100&local=256&regs=64&groups=10").advice,
+        [],
+        "all ten are resident already"
+    );
 }
 
 #[test]
@@ -227,4 +242,42 @@ fn a_kernels_name_reaches_code_only_as_an_identifier() {
             .code;
         assert!(host.contains(&format!("\n{identifier}<<<")), "{host}");
     }
+}
+
+#[test]
+fn a_fix_of_several_steps_says_only_what_stands() {
+    for (query, message) in [
+        (
+            "hd-630&api=sycl&local=512&global=20000",
+            "Use work-groups of 256, pad to 20,224 and guard the kernel.",
+        ),
+        (
+            "a100&local=256&lds=200000",
+            "Cut shared memory to 166,912 bytes, make 117,760 of them dynamic, and opt in.",
+        ),
+    ] {
+        let problems = report(&format!("device={query}")).problems;
+        assert!(
+            problems.iter().flat_map(|problem| &problem.fixes).any(|fix| fix.message == message),
+            "{problems:#?}"
+        );
+    }
+}
+
+#[test]
+fn the_planner_mends_a_grid_that_no_size_can() {
+    for (query, part) in [
+        ("a100&api=webgpu&global=2^24", "mapping=folded"),
+        ("a100&global=1e6&cooperative=1", "mapping=stride"),
+        ("h100&global=1e6&cluster=2", "local=256"),
+    ] {
+        let plan = plan(&scenario(&format!("device={query}")));
+        assert!(plan.candidates[0].link.contains(part), "{query}: {:?}", plan.candidates[0]);
+    }
+    let persistent =
+        plan(&scenario("device=a100&local=32x8&global=256x256x256&regs=64")).persistent.unwrap();
+    assert_eq!(
+        (persistent.groups, report(&persistent.link.unwrap()).total_groups),
+        (Some(432), Some(432))
+    );
 }

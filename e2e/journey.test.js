@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { control, figure, press, query, saved } from "./support/calculator.js";
+import { eventually, useSite } from "./support/index.js";
+
+const SKETCH = "device=hd-7870&local=16x8&global=320x160&regs=52&sgprs=32&lds=8192";
+const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+
+const site = await useSite();
+const clipboard = (page) => () => page.evaluate(() => navigator.clipboard.readText());
+
+test("by keyboard alone: pick a GPU, type a kernel, and send the link to another browser", async (t) => {
+  const page = await site.open(t, "", CLIPBOARD);
+  await control(page, "device").focus();
+  await page.keyboard.type("tahi");
+  await page.keyboard.press("Enter");
+  for (const [key, text] of Object.entries({ regs: "16", lds: "16 KiB", local: "16 × 16" })) {
+    while (!(await control(page, key).evaluate((input) => input === document.activeElement))) {
+      await page.keyboard.press("Tab");
+    }
+    await page.keyboard.type(text);
+  }
+  await eventually(figure(page, "occupancy"), "40%");
+  assert.equal(await figure(page, "limiters")(), "Local memory");
+
+  await page.getByRole("button", { name: "Copy link" }).press("Enter");
+  const link = "device=tahiti&local=16x16&global=1048576&regs=16&lds=16384";
+  await eventually(clipboard(page), `${site.url}?${link}`);
+  const other = await site.open(t, link);
+  assert.equal(await other.innerText(".outputs"), await page.innerText(".outputs"));
+  assert.equal(await control(other, "device").inputValue(), "Tahiti (full chip)");
+});
+
+test("the answer follows each keystroke, the caret stays, and Back undoes a field", async (t) => {
+  const page = await site.open(t, "device=a100&local=256&regs=18");
+  const entries = () => page.evaluate(() => history.length);
+  const before = await entries();
+  const regs = control(page, "regs");
+  await regs.press("End");
+  await regs.press("ArrowLeft");
+  for (const [key, occupancy] of [["2", "25%"], ["Backspace", "100%"], ["0", "25%"]]) {
+    await page.keyboard.press(key);
+    await eventually(figure(page, "occupancy"), occupancy);
+  }
+  assert.deepEqual(await regs.evaluate((input) => [input.value, input.selectionStart]), ["108", 2]);
+  assert.equal(await entries(), before + 1);
+
+  await page.goBack();
+  await eventually(() => regs.inputValue(), "18");
+  await page.goForward();
+  await eventually(figure(page, "occupancy"), "25%");
+});
+
+test("a damaged link keeps its good fields, names the bad one and shows no result", async (t) => {
+  const page = await site.open(t, "device=a100&local=256&regs=<b>lots&utm_source=feed");
+  assert.equal(await control(page, "local").inputValue(), "256");
+  assert.equal(await control(page, "regs").inputValue(), "<b>lots");
+  assert.equal(await control(page, "regs").getAttribute("aria-invalid"), "true");
+  assert.match(await page.textContent("#about-regs"), /“<b>lots” is not a number/);
+  assert.match(await page.textContent(".ignored"), /utm_source/);
+  assert.equal(await figure(page, "occupancy")(), "–");
+  await eventually(() => page.locator(".budget").first().isVisible(), false);
+
+  await control(page, "regs").fill("64");
+  await eventually(figure(page, "occupancy"), "50%");
+  assert.equal(await control(page, "regs").getAttribute("aria-invalid"), null);
+});
+
+test("the form follows the GPU, and any figure can be overridden", async (t) => {
+  const page = await site.open(t, "device=rx-7900-xtx&local=256&regs=97&wave=64&mode=cu");
+  await control(page, "device").fill("sm_86");
+  await eventually(query(page), "device=sm_86&local=256&regs=97");
+  assert.equal(await control(page, "mode").count(), 0);
+  await page.keyboard.press("Escape");
+  await page.getByText("Hardware figures").click();
+  await control(page, "hw_regs_per_unit").fill("128K");
+  await eventually(figure(page, "groups_per_unit"), "4");
+
+  await control(page, "device").fill("rtx 4091");
+  await eventually(() => page.getByRole("option").first().textContent(), /RTX 4090/);
+});
+
+test("a fix applies in one click, and leads to guarded code", async (t) => {
+  const page = await site.open(t, "device=gtx-280&api=opencl1.2&local=512&global=20000&tab=launch");
+  assert.match(await page.textContent(".problem"), /CL_INVALID_WORK_GROUP_SIZE.*32 left over/);
+  await press(page, "Apply");
+  await eventually(figure(page, "valid"), /valid/);
+  assert.equal(await control(page, "global").inputValue(), "20480");
+  await eventually(() => page.textContent("[role=tabpanel]"), /if \(x < 20000\)/);
+});
+
+test("advice applies, Back undoes it, and the result copies as Markdown", async (t) => {
+  const page = await site.open(t, SKETCH, CLIPBOARD);
+  await press(page, "Apply");
+  await eventually(figure(page, "occupancy"), "50%");
+  await page.goBack();
+  await eventually(figure(page, "occupancy"), "40%");
+  await press(page, "Copy as Markdown");
+  await eventually(clipboard(page), /40% occupancy[^]*\?device=hd-7870/);
+});
+
+test("a chart reads by arrow keys and by pointer, and its point can be adopted", async (t) => {
+  const page = await site.open(t, "device=a100&local=256&regs=32");
+  const chart = page.getByRole("application", { name: /against Registers/ });
+  const caption = () => chart.locator("+ figcaption span").textContent();
+  await chart.press("ArrowRight");
+  await eventually(caption, "40 registers: 75%, limited by registers");
+  await chart.press("Enter");
+  await eventually(figure(page, "occupancy"), "75%");
+
+  const { width, height } = await chart.boundingBox();
+  await chart.click({ position: { x: 0.99 * width, y: height / 2 } });
+  await eventually(query(page), "device=a100&local=256&regs=255");
+});
+
+test("a comparison has registers for each GPU, and lives in the link", async (t) => {
+  const page = await site.open(t, "device=a100&local=256&regs=32&tab=compare");
+  await page.getByLabel("Add a GPU").fill("mi300");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("Registers on Instinct MI300X").pressSequentially("128");
+  await eventually(query(page), /compare=mi300x:128/);
+  await page.reload();
+  await eventually(() => page.locator(".compare tbody tr").last().innerText(), /50%\s+VGPRs/);
+});
+
+test("an example opens with its answer", async (t) => {
+  const page = await site.open(t);
+  await page.getByText("Examples", { exact: true }).click();
+  await page.getByRole("link", { name: /How is latency hidden/ }).click();
+  await eventually(() => page.innerText(".outputs"), /Twice the bytes[^]*1,155,000 bytes/);
+});
+
+test("the embed dialog previews its choices, and gives snippets and pictures", async (t) => {
+  const page = await site.open(t, `${SKETCH}&name=${encodeURIComponent('"><img src=x>')}`);
+  await press(page, "Embed");
+  const preview = page.frameLocator("dialog iframe");
+  await eventually(() => preview.locator("output[name=occupancy]").textContent(), "40%");
+  await page.getByRole("checkbox", { name: "VGPRs" }).uncheck();
+  await page.getByRole("radio", { name: "Dark" }).check();
+  await eventually(() => preview.locator("html").getAttribute("data-theme"), "dark");
+  assert.equal(await preview.locator("input[name=regs]").count(), 0);
+
+  const snippets = await page.locator("dialog pre").allTextContents();
+  assert.equal(snippets.length, 4);
+  for (const snippet of snippets) assert.match(snippet, /name=%22%3E%3Cimg.*theme=dark&amp;edit=/);
+
+  const svg = await saved(page, "Result card");
+  const parsed = await page.evaluate((text) => {
+    const picture = new DOMParser().parseFromString(text, "image/svg+xml");
+    return [picture.querySelectorAll("parsererror, img").length, picture.documentElement.textContent];
+  }, svg);
+  assert.equal(parsed[0], 0);
+  assert.match(parsed[1], /"><img src=x>.*40%/);
+});
