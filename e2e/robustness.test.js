@@ -39,7 +39,7 @@ async function fiddle({ seed, actions, tabs }) {
   for (let done = 0; done < actions; done++) {
     await pick(moves)();
     await settled();
-    const nonsense = /NaN|Infinity|\binf\b|undefined|fault of its own/.exec(document.body.innerHTML);
+    const nonsense = /NaN|Infinity|\binf\b|(?<!behaviour is )undefined|fault of its own/.exec(document.body.innerHTML);
     if (nonsense) throw new Error(`${nonsense[0]} at ${location.search}`);
   }
 }

@@ -118,5 +118,6 @@ pub fn about(device: Device) -> String {
     let mut facts = vec![device.architecture().id().to_owned(), device.generation().into()];
     facts.extend(device.units().map(|units| count(units, scenario.terms().unit)));
     facts.retain(|fact| !fact.is_empty());
+    facts.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
     facts.join(" · ")
 }

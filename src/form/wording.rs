@@ -18,7 +18,7 @@ pub fn label(key: Key, scenario: &Scenario) -> String {
         Key::Agprs => "AGPRs".into(),
         Key::Sgprs => "SGPRs".into(),
         Key::Lds => lds.into(),
-        Key::DynLds => "plus dynamic".into(),
+        Key::DynLds => "dynamic memory".into(),
         Key::Wave => format!("{wave} width"),
         Key::Mode => "mode".into(),
         Key::Grf => "GRF mode".into(),
@@ -26,7 +26,7 @@ pub fn label(key: Key, scenario: &Scenario) -> String {
         Key::Local => format!("{group} size"),
         Key::Global if takes_items => "global size".into(),
         Key::Global => format!("total {item}s"),
-        Key::Groups => format!("or {group}s"),
+        Key::Groups => format!("{group}s"),
         Key::Name => "name".into(),
         Key::KernelMax => format!("the kernel's largest {group}"),
         Key::Required => format!("required {group} size"),
@@ -158,7 +158,7 @@ fn origin(key: Key, scenario: &Scenario) -> &'static str {
             if api.is_opencl() {
                 "__local arrays"
             } else {
-                "static, as compiled"
+                "static"
             }
         }
         (Key::DynLds, _) => {
@@ -170,6 +170,7 @@ fn origin(key: Key, scenario: &Scenario) -> &'static str {
         }
         (Key::Wave, Family::Intel) => "simd_size",
         (Key::Wave, Family::Gcn) => "-mwavefrontsize64",
+        (Key::Groups, _) if scenario.get(key).is_none() => "instead of the total",
         (Key::Mode, _) => "-mcumode",
         (Key::Grf, _) => "grf_count",
         (Key::Local, _) if scenario.local.is_none() => "Leave it open for suggestions",

@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use wavefit_engine::text::{count, percent};
-use wavefit_engine::{Draft, Key, Scenario, occupancy};
+use wavefit_engine::{Device, Draft, Key, Scenario, occupancy};
 use web_sys::File;
 
 use super::module::{self, Fields};
@@ -106,6 +106,17 @@ fn timings(tuning: &JsValue, scenario: &Scenario) -> AnyView {
             .map(|failed| format!("{} failed", count(failed as u32, "configuration"))),
     );
     subject.retain(|part| !part.is_empty());
+    let timed_on = Device::find(&tuning.text("device")).filter(|&device| device != scenario.device);
+    let switch = |device: Device| {
+        offer(
+            "offer",
+            vec![text(format!(
+                "These times are from another GPU. Compare them with the {}.",
+                device.name()
+            ))],
+            Some(&scenario.on(device).link()),
+        )
+    };
     let fastest = |(sized, ms): &(Scenario, f64)| {
         offer(
             "offer",
@@ -115,6 +126,7 @@ fn timings(tuning: &JsValue, scenario: &Scenario) -> AnyView {
     };
     all(vec![
         block("note", vec![text(subject.join(" · "))]),
+        timed_on.map_or_else(nothing, switch),
         timings.first().map_or_else(nothing, fastest),
         table(
             "timings",

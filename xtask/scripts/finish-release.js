@@ -20,7 +20,6 @@ await sealRelease(site);
 /** The two parts take the names of Trunk's whole page, which hold a hash of the same code. */
 async function replaceWithSplitPage() {
   const rest = wasm.replace("_bg.wasm", "_rest.wasm");
-  await copyFile(join(split, "main_bg.wasm"), join(site, wasm));
   await copyFile(join(split, "split_rest.wasm"), join(site, rest));
   const { outputFiles } = await build({
     stdin: { resolveDir: split, contents: `export { default } from "./main.js";` },
@@ -28,7 +27,24 @@ async function replaceWithSplitPage() {
     format: "esm",
     write: false,
   });
-  await writeFile(join(site, glue), outputFiles[0].text.replace("split_rest.wasm", rest));
+  const shorten = importShortener();
+  const firstPart = await readFile(join(split, "main_bg.wasm"), "latin1");
+  await writeFile(join(site, wasm), shorten(firstPart), "latin1");
+  await writeFile(join(site, glue), shorten(outputFiles[0].text.replace("split_rest.wasm", rest)));
+}
+
+/**
+ * wasm-bindgen ends each import's name in a hash, which cannot be compressed. A serial number,
+ * padded to the same length so that nothing in the binary moves, can.
+ */
+function importShortener() {
+  /** @type {Map<string, string>} */
+  const names = new Map();
+  return (/** @type {string} */ code) =>
+    code.replace(/__wbg_\w+?_[0-9a-f]{16}/g, (name) => {
+      if (!names.has(name)) names.set(name, names.size.toString(36).padStart(name.length, "_"));
+      return names.get(name) ?? name;
+    });
 }
 
 function minifyFirstDownloads() {

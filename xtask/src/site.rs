@@ -142,6 +142,8 @@ fn shrink_wasm(folder: &Path) -> Result {
         } else if path.extension().is_some_and(|extension| extension == "wasm") {
             announce(format!("Shrinking {}", entry.file_name().display()));
             tools::wasm_opt()?
+                // Leptos links a streams library whose exports nothing here can call.
+                .arg("--remove-exports=*intounderlying*")
                 // Functions of like names have like code, which compresses better side by side.
                 .args(["-Oz", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"])
                 .args(WASM_FEATURES)

@@ -14,7 +14,7 @@ const TRUNK: &str = "0.21.14";
 const WASM_SPLIT: &str = "0.2.4";
 const MDBOOK: &str = "0.5.2";
 const BINARYEN: &str = "132.0.0";
-const OLDEST_WASM_OPT: u32 = 121;
+const OLDEST_WASM_OPT: u32 = 132;
 const OLDEST_NODE: u32 = 20;
 
 pub fn wasm_target() -> Result {

@@ -135,14 +135,14 @@ impl Adviser<'_> {
                 percent(old.average_occupancy)
             ),
             Some((new, old)) if new.count < old.count => {
-                format!("{}, and {}", percent(fill.occupancy), count(new.count, "round"))
+                format!("{} occupancy in {}", percent(fill.occupancy), count(new.count, "round"))
             }
             Some((new, _)) if average_gain < 1e-9 => format!(
-                "{}, though this grid still takes {}",
+                "{} occupancy, though this grid still takes {}",
                 percent(fill.occupancy),
                 count(new.count, "round")
             ),
-            _ => percent(fill.occupancy),
+            _ => format!("{} occupancy", percent(fill.occupancy)),
         };
         let link = idea.scenario.link();
         Scenario::from_link(&link).ok()?;

@@ -46,6 +46,7 @@ pub(crate) fn caveats(launch: &Launch) -> Vec<String> {
         assumed_inputs,
         unknown_registers,
         assumed_width,
+        grf_ceiling,
         unconfirmed_figures,
         doubtful_model,
         unknown_limits,
@@ -251,6 +252,17 @@ fn assumed_width(launch: &Launch) -> Option<String> {
     let assumed = launch.family() == Family::Intel && launch.kernel().wave.is_none();
     let width = launch.wave()?;
     assumed.then(|| format!("SIMD{width} is assumed; the compiler picks a width for each kernel."))
+}
+
+fn grf_ceiling(launch: &Launch) -> Option<String> {
+    let (grf, slots) = (launch.kernel().grf(), launch.hardware[Figure::WavesPerSimd]);
+    let usable = launch.hardware[Figure::RegsPerLane] / grf;
+    (launch.family() == Family::Intel && usable < slots).then(|| {
+        format!(
+            "At {grf} GRF, occupancy tops out at {}.",
+            percent(f64::from(usable) / f64::from(slots))
+        )
+    })
 }
 
 fn unconfirmed_figures(launch: &Launch) -> Option<String> {

@@ -102,7 +102,9 @@ fn scalar_registers(group: &Group, ledger: &mut impl Ledger) {
     ) {
         return;
     }
-    let Some(file) = hardware.get(SgprsPerSimd) else { return };
+    let Some(file) = hardware.get(SgprsPerSimd) else {
+        return ledger.unused(Resource::Sgprs, "each wave has its own");
+    };
     let Some(sgprs) = kernel.sgprs.or(hardware.get(SgprsLeast)) else {
         return ledger.unused(Resource::Sgprs, "count not given");
     };

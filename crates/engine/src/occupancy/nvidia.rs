@@ -48,7 +48,7 @@ fn registers_per_block(group: &Group, regs: u32, warps: u32, ledger: &mut impl L
     }
     ledger.allow(Resource::Regs, file / allocated, |terms| {
         Working::new(format!("{} ÷ {} per {}", number(file), number(allocated), terms.group))
-            .after(format!("{regs} × {}", group.wave * warps), asked, allocated)
+            .after_product(regs, group.wave * warps, allocated)
             .of_pool(file, regs.saturating_mul(group.items), allocated)
     });
 }
@@ -59,7 +59,6 @@ fn registers_per_warp(group: &Group, regs: u32, ledger: &mut impl Ledger) {
     let coarse = hardware.has(Trait::FermiRegisterSteps) && FERMI_COARSE_COUNTS.contains(&regs);
     let per_warp = (regs * wave).next_multiple_of(if coarse { 128 } else { hardware[RegStep] });
     let partitions = hardware[Simds];
-    let demand = || format!("{regs} × {wave}");
 
     // 6.0 refuses what could not start on 6.1, which has four partitions.
     let checked_warps = waves.next_multiple_of(if hardware.has(Trait::FourPartitionCheck) {
@@ -78,13 +77,13 @@ fn registers_per_warp(group: &Group, regs: u32, ledger: &mut impl Ledger) {
                 number(per_warp),
                 count(checked_warps, terms.wave)
             ))
-            .after(demand(), regs * wave, per_warp)
+            .after_product(regs, wave, per_warp)
         });
     }
     let warps_per_partition = hardware[RegsPerUnit] / (partitions * per_warp);
     ledger.allow(Resource::Regs, partitions * warps_per_partition / waves, |terms| {
         Working::per_simd(hardware[RegsPerUnit] / partitions, per_warp, partitions, waves, terms)
-            .after(demand(), regs * wave, per_warp)
+            .after_product(regs, wave, per_warp)
             .of_pool(hardware[RegsPerUnit], regs.saturating_mul(items), per_warp * waves)
     });
 }

@@ -80,6 +80,15 @@ impl Working {
         ))
     }
 
+    /// Starts with how registers per lane became the allocation.
+    pub fn after_product(self, regs: u32, lanes: u32, allocated: u32) -> Self {
+        let becomes = if regs * lanes == allocated { "=" } else { "rounds up to" };
+        Self {
+            text: format!("{regs} × {lanes} {becomes} {}; {}", number(allocated), self.text),
+            ..self
+        }
+    }
+
     /// Starts with how the demand became the allocation, if they differ.
     pub fn after(self, demand: String, asked: u32, allocated: u32) -> Self {
         if asked == allocated {

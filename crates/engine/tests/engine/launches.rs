@@ -177,23 +177,26 @@ fn advice_for_two_limits_a_tail_and_a_mode() {
     for (query, advice) in [
         (
             "hd-7870&local=16x8&global=320x160&regs=52&sgprs=32&lds=8192",
-            "Cut VGPRs to 48 and local memory to 6,400 bytes together: 50%, and 2 rounds. Either alone gains nothing.",
+            "Cut VGPRs to 48 and local memory to 6,400 bytes together: 50% occupancy in 2 rounds. Either alone gains nothing.",
         ),
         (
             "h100&local=256&regs=64&groups=529",
             "by launching 528 blocks: 50% on average instead of 25%.",
         ),
-        ("a100&local=32&global=32x50000&regs=32", "Use blocks of 32 × 2: 100%, and 8 rounds."),
+        (
+            "a100&local=32&global=32x50000&regs=32",
+            "Use blocks of 32 × 2: 100% occupancy in 8 rounds.",
+        ),
         (
             "h100&local=256&groups=132&problem=1e8&mapping=stride&regs=32",
             "1,056 blocks: 100% on average instead of 12.5%.",
         ),
         // 512 / 3 is 168 in steps of 8.
-        ("mi300x&local=256&regs=128&agprs=128", "Cut VGPRs to 84, AGPRs to 84: 37.5%."),
-        ("tahiti&local=128&regs=16", "Use work-groups of 64: 100%."),
-        ("xe-hpc&local=256&grf=256", "Use 128 GRF: 100%."),
+        ("mi300x&local=256&regs=128&agprs=128", "Cut VGPRs to 84, AGPRs to 84: 37.5% occupancy."),
+        ("tahiti&local=128&regs=16", "Use work-groups of 64: 100% occupancy."),
+        ("xe-hpc&local=256&grf=256", "Use 128 GRF: 100% occupancy."),
         // 512 / 4 = 128, less the 8 that 5 VGPRs take.
-        ("gfx942&local=256&regs=5&agprs=128", "Cut AGPRs to 120: 50%."),
+        ("gfx942&local=256&regs=5&agprs=128", "Cut AGPRs to 120: 50% occupancy."),
     ] {
         let messages: Vec<_> = report(&format!("device={query}"))
             .advice

@@ -110,6 +110,7 @@ fn a_result_names_what_it_rests_on() {
         ("gfx90a&local=64&regs=16&sgprs=100", "trap handler"),
         ("xe-lp&local=64&wave=16&lds=32K", "Local bytes per unit"),
         ("arc-b580&local=256", "SIMD16 is assumed"),
+        ("xe3&local=256", "tops out at 80%"),
         ("mali-g52&local=64", "not checked"),
     ] {
         assert!(report(&format!("device={query}")).caveats.concat().contains(caveat), "{query}");
