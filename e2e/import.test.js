@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { control, figure, paste, press, query, sample, saved } from "./support/calculator.js";
-import { accessibilityViolations, eventually, useSite } from "./support/index.js";
+import { accessibilityViolations, eventually, scratchFolder, useSite } from "./support/index.js";
 
 const site = await useSite();
 const ninjaLog = readFileSync(sample("nvidia/build-cmake-ninja.log"), "utf8");
@@ -54,7 +55,7 @@ test("what cannot be read says why, and leaves the form and the text alone", asy
   await page.locator("textarea").fill("hello there");
   await eventually(alert, /ptxas[^]*clinfo/);
   assert.equal(await page.locator("textarea").inputValue(), "hello there");
-  await choose(page, { name: "huge.log", mimeType: "text/plain", buffer: Buffer.alloc(34e6) });
+  await choose(page, join(scratchFolder({ "huge.log": "x".repeat(34e6) }), "huge.log"));
   await eventually(alert, /over 32 MB/);
   assert.equal(query(page)(), "device=t4&local=64");
 });

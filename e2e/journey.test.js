@@ -27,7 +27,7 @@ test("by keyboard alone: pick a GPU, type a kernel, and send the link to another
   const link = "device=tahiti&local=16x16&global=1048576&regs=16&lds=16384";
   await eventually(clipboard(page), `${site.url}?${link}`);
   const other = await site.open(t, link);
-  assert.equal(await other.innerText(".outputs"), await page.innerText(".outputs"));
+  await eventually(() => other.innerText(".outputs"), await page.innerText(".outputs"));
   assert.equal(await control(other, "device").inputValue(), "Tahiti (full chip)");
 });
 

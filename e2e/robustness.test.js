@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { TABS, figure, query } from "./support/calculator.js";
-import { eventually, mounted, useSite } from "./support/index.js";
+import { eventually, useSite } from "./support/index.js";
 
 const ROUNDS = 20;
 const ACTIONS_PER_ROUND = 100;
@@ -63,14 +63,14 @@ test("2,000 random actions break nothing, leak nothing, and the link keeps up", 
     };
   });
   await page.goto(site.url);
-  await mounted(page);
+  await page.locator("[role=tabpanel]").waitFor();
   const twin = await site.open(t);
   const devtools = await page.context().newCDPSession(page);
   const usage = [];
   for (let round = 1; round <= ROUNDS; round++) {
     await page.evaluate(fiddle, { seed: round * 7919, actions: ACTIONS_PER_ROUND, tabs: TABS });
     await twin.goto(await page.evaluate(() => location.href));
-    await mounted(twin);
+    await twin.locator("[role=tabpanel]").waitFor();
     await eventually(async () => assert.deepEqual(await screen(twin)(), await screen(page)()));
 
     await devtools.send("HeapProfiler.collectGarbage");

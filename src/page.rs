@@ -1,5 +1,7 @@
 //! The full page: its bar, its two columns and its tabs.
 
+use std::time::Duration;
+
 use leptos::ev::{self, KeyboardEvent};
 use leptos::html::Details;
 use leptos::prelude::*;
@@ -9,7 +11,7 @@ use crate::address::{self, Entry};
 use crate::deferred::{self, deferred};
 
 use crate::state::{App, app};
-use crate::widgets::{block, button, copy_button, keyed, live, note, when};
+use crate::widgets::{all, block, button, copy_button, keyed, live, note, when};
 use crate::{browser, embed, form, import, measure, panels};
 
 #[component]
@@ -27,6 +29,9 @@ pub fn Page() -> AnyView {
     deferred::fetch_at_first_touch();
     app.record(Entry::Same);
     window_event_listener(ev::popstate, move |_| app.open(&address::query()));
+    // The answer is painted first. What explains it goes underneath, so nothing moves.
+    let is_painted = RwSignal::new(false);
+    request_animation_frame(move || set_timeout(move || is_painted.set(true), Duration::ZERO));
     view! {
         {top_bar()}
         <main class="page">
@@ -34,12 +39,18 @@ pub fn Page() -> AnyView {
             <div class="outputs">
                 {panels::panel(Panel::Headline)}
                 {ignored_keys()}
-                <div class="pair">{panels::panel(Panel::Unit)}{panels::panel(Panel::Resources)}</div>
-                {tabs()}
+                {when(move || is_painted.get(), explanations)}
             </div>
         </main>
     }
     .into_any()
+}
+
+fn explanations() -> AnyView {
+    all(vec![
+        block("pair", vec![panels::panel(Panel::Unit), panels::panel(Panel::Resources)]),
+        tabs(),
+    ])
 }
 
 fn apply_theme(theme: Option<Theme>) {

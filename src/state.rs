@@ -1,6 +1,7 @@
-//! The page's only state, and what follows from it.
+//! The page's only state, and what follows from it. Only this module writes these signals.
 
 use leptos::prelude::*;
+use leptos::reactive::graph::{AnySource, Source};
 use wavefit_engine::{Device, Draft, Key, LinkError, Reading, Report, Scenario, View, analyze};
 
 use crate::address::{self, Entry};
@@ -15,14 +16,14 @@ pub struct App {
     pub draft: RwSignal<Draft>,
     /// The parts of the opened link that were ignored.
     pub set_aside: RwSignal<Vec<LinkError>>,
-    pub reading: Memo<Reading>,
+    pub reading: RwSignal<Reading>,
     /// The well-formed fields, which the form is laid out for.
-    pub typed: Memo<Scenario>,
+    pub typed: RwSignal<Scenario>,
     /// The latest scenario without a fault, which the results are for.
-    pub scenario: Memo<Scenario>,
-    pub report: Memo<Report>,
-    pub is_faulty: Memo<bool>,
-    pub view: Memo<View>,
+    pub scenario: RwSignal<Scenario>,
+    pub report: RwSignal<Report>,
+    pub is_faulty: RwSignal<bool>,
+    pub view: RwSignal<View>,
     pub is_embed: bool,
     /// Successive edits of one field share a history entry.
     last_edited: StoredValue<Option<Key>>,
@@ -35,32 +36,38 @@ pub fn app() -> App {
 impl App {
     pub fn new(query: &str) -> Self {
         let (draft, set_aside) = opened(query);
-        let is_embed = view_of(&draft).embed;
-        let draft = RwSignal::new(draft);
-        let reading = Memo::new(move |_| draft.read().read());
-        let is_faulty = Memo::new(move |_| !reading.read().errors.is_empty());
-        let typed = Memo::new(move |before: Option<&Scenario>| {
-            let scenario = reading.read().scenario.clone();
-            scenario
-                .or_else(|| before.cloned())
-                .unwrap_or_else(|| Scenario::from_link(OPENING).expect("the opening link is sound"))
-        });
-        let scenario = Memo::new(move |before: Option<&Scenario>| {
-            before.filter(|_| is_faulty.get()).cloned().unwrap_or_else(|| typed.get())
-        });
+        let opening = Scenario::from_link(OPENING).expect("the opening link is sound");
+        let (reading, view) = (draft.read(), view_of(&draft));
+        let scenario = reading.scenario.clone().unwrap_or(opening);
         Self {
-            draft,
+            is_embed: view.embed,
+            is_faulty: RwSignal::new(!reading.errors.is_empty()),
+            report: RwSignal::new(analyze(&scenario)),
+            typed: RwSignal::new(scenario.clone()),
+            scenario: RwSignal::new(scenario),
+            draft: RwSignal::new(draft),
             set_aside: RwSignal::new(set_aside),
-            reading,
-            typed,
-            scenario,
-            // A report holds its link, so a new scenario always means a new report.
-            report: Memo::new_with_compare(move |_| analyze(&scenario.read()), |_, _| true),
-            is_faulty,
-            view: Memo::new(move |_| view_of(&draft.read())),
-            is_embed,
+            reading: RwSignal::new(reading),
+            view: RwSignal::new(view),
             last_edited: StoredValue::new(None),
         }
+    }
+
+    /// The one place where the state changes.
+    fn show(self, draft: Draft) {
+        let reading = draft.read();
+        let is_faulty = !reading.errors.is_empty();
+        if let Some(scenario) = &reading.scenario {
+            publish(self.typed, scenario.clone());
+            if !is_faulty {
+                publish(self.report, analyze(scenario));
+                publish(self.scenario, scenario.clone());
+            }
+        }
+        publish(self.is_faulty, is_faulty);
+        publish(self.view, view_of(&draft));
+        publish(self.reading, reading);
+        publish(self.draft, draft);
     }
 
     /// The query that brings this screen back, faulty fields included.
@@ -117,7 +124,7 @@ impl App {
         draft.set(Key::Assumed, &still_assumed.join(","));
         let is_step = !VIEW_KEYS.contains(&key) && self.last_edited.get_value() != Some(key);
         self.last_edited.set_value(Some(key));
-        self.draft.set(draft);
+        self.show(draft);
         self.record(if is_step { Entry::New } else { Entry::Same });
     }
 
@@ -137,7 +144,7 @@ impl App {
         let (draft, set_aside) = opened(query);
         self.end_edit();
         self.set_aside.set(set_aside);
-        self.draft.set(draft);
+        self.show(draft);
     }
 
     pub fn record(self, entry: Entry) {
@@ -145,6 +152,19 @@ impl App {
             address::write(entry, move || untrack(|| self.link()));
         }
     }
+}
+
+/// Leptos keeps a signal's readers listed after they are gone, so the list of one that lives as
+/// long as the page would grow with every tab that is opened. Readers that are still there have
+/// just been woken, and will enlist again. That is also why these signals are not memos.
+fn publish<T: Send + Sync + 'static>(signal: RwSignal<T>, value: T) {
+    signal.set(value);
+    signal.clear_subscribers();
+}
+
+/// The same, for signals that only the current view reads.
+pub fn forget_readers_with_view(signals: Vec<AnySource>) {
+    on_cleanup(move || signals.iter().for_each(Source::clear_subscribers));
 }
 
 /// A link's draft. A fault in how to present it has no field to be mended in, so it is set aside.

@@ -3,7 +3,7 @@
 use wavefit_engine::text::{capital, number, percent};
 use wavefit_engine::{Knob, Resource, Sweep, Terms};
 
-use super::{Anchor, Drawing, Ink, Point};
+use super::{Anchor, Drawing, Ink, Layer, Point};
 
 /// Where the data go in a chart, and the values at its far edges.
 #[derive(Clone, Copy)]
@@ -69,6 +69,7 @@ impl Frame {
 
     pub fn mark(self, drawing: &mut Drawing, x: f64, y: f64) {
         if x <= self.most.0 && y <= self.most.1 {
+            drawing.layer = Layer::Marks;
             drawing.dot(self.at(x, y), 5.5, Ink::Paper);
             drawing.dot(self.at(x, y), 4.0, Ink::Limit);
         }
@@ -136,7 +137,7 @@ pub fn map_frame(columns: &[(u32, Sweep)]) -> Option<Frame> {
     Some(Frame { most: ((*largest).into(), last_value(sweep).into()) })
 }
 
-pub fn map(columns: &[(u32, Sweep)], items: Option<u32>, terms: &Terms) -> Option<Drawing> {
+pub fn map(columns: &[(u32, Sweep)], terms: &Terms) -> Option<Drawing> {
     let frame = map_frame(columns)?;
     let (across, up) = (title(Knob::GroupSize, terms), title(Knob::Regs, terms));
     let mut drawing = Frame::blank(format!("Occupancy by {across} and {up}"));
@@ -164,13 +165,6 @@ pub fn map(columns: &[(u32, Sweep)], items: Option<u32>, terms: &Terms) -> Optio
     let (_, widest) = columns.last()?;
     if widest.steps.iter().any(|step| !step.launches && step.from < last_value(widest) * 3 / 4) {
         drawing.label(frame.at(0.98 * frame.most.0, 0.88 * frame.most.1), Anchor::End, "no launch");
-    }
-    if let Some((items, regs)) = items.zip(columns[0].1.current) {
-        frame.mark(
-            &mut drawing,
-            f64::from(items) - f64::from(columns[0].0.min(items)) / 2.0,
-            regs.into(),
-        );
     }
     for (level, most) in (0..5).zip(["≤20", "≤40", "≤60", "≤80", "≤100%"]) {
         let x = Frame::LEFT + 45.0 * f64::from(level);

@@ -66,30 +66,45 @@ pub enum Anchor {
 
 pub type Point = (f64, f64);
 
+/// Back to front. Laying out text is the dear part of a picture, so the labels, which seldom
+/// change, have a layer of their own that the page can leave alone.
+#[derive(Clone, Copy)]
+pub enum Layer {
+    Shapes,
+    Labels,
+    Marks,
+}
+
+#[derive(Clone)]
 pub struct Drawing {
     width: f64,
     pub height: f64,
-    description: String,
-    shapes: String,
+    pub description: String,
+    /// Where shapes go. Labels always go to their own layer.
+    pub layer: Layer,
+    pub layers: [String; 3],
 }
 
 impl Drawing {
     pub fn new(width: f64, height: f64, description: String) -> Self {
-        Self { width, height, description, shapes: String::new() }
+        Self { width, height, description, layer: Layer::Shapes, layers: Default::default() }
     }
 
     pub fn svg(&self) -> String {
         let (width, height) = (Length(self.width), Length(self.height));
+        let [shapes, labels, marks] = &self.layers;
         format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" aria-label="{}" font-family="Inter, system-ui, sans-serif" font-size="11"><rect class="f-paper" fill="#fff" width="{width}" height="{height}"/>{}</svg>"##,
+            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" aria-label="{}" font-family="Inter, system-ui, sans-serif" font-size="11"><rect class="f-paper" fill="#fff" width="{width}" height="{height}"/><g>{shapes}</g><g>{labels}</g><g>{marks}</g></svg>"##,
             escape(&self.description),
-            self.shapes,
         )
     }
 
     fn filled(&mut self, element: &str, ink: Ink, rest: fmt::Arguments) {
         let (class, colour) = ink.class_and_colour();
-        _ = write!(self.shapes, r#"<{element} class="f-{class}" fill="{colour}" {rest}"#);
+        _ = write!(
+            self.layers[self.layer as usize],
+            r#"<{element} class="f-{class}" fill="{colour}" {rest}"#
+        );
     }
 
     pub fn rect(&mut self, corner: Point, size: Point, ink: Ink) {
@@ -117,7 +132,7 @@ impl Drawing {
     pub fn line(&mut self, points: &[Point], width: f64, ink: Ink) {
         let (class, colour) = ink.class_and_colour();
         _ = write!(
-            self.shapes,
+            self.layers[self.layer as usize],
             r#"<polyline class="s-{class}" stroke="{colour}" stroke-width="{}" fill="none" points="{}"/>"#,
             Length(width),
             Points(points)
@@ -125,7 +140,9 @@ impl Drawing {
     }
 
     pub fn label(&mut self, at: Point, anchor: Anchor, text: &str) {
+        let layer = std::mem::replace(&mut self.layer, Layer::Labels);
         self.text(at, anchor, Ink::Muted, "", text);
+        self.layer = layer;
     }
 
     /// `font` holds further attributes, such as a size or weight.

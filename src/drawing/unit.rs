@@ -3,7 +3,7 @@
 use wavefit_engine::text::{capital, percent};
 use wavefit_engine::{Pool, Report, Resource};
 
-use super::{Anchor, Drawing, Ink};
+use super::{Anchor, Drawing, Ink, Layer};
 
 const WIDTH: f64 = 420.0;
 const LEFT: f64 = 68.0;
@@ -38,18 +38,23 @@ pub fn draw(report: &Report) -> Option<Drawing> {
         if slot < waves {
             let group = slot / per_group;
             drawing.rounded(corner, size, 3.0, Ink::Group(group));
-            drawing.text(
-                (corner.0 + size.0 / 2.0, baseline),
-                Anchor::Middle,
-                Ink::OnGroup,
-                r#"font-size="10""#,
-                &(group + 1).to_string(),
-            );
+            // A group's cells adjoin, so its number goes only in the first on each row of cells.
+            if slot % per_group < simds || place % columns == 0 {
+                let middle = (corner.0 + size.0 / 2.0, baseline);
+                drawing.text(
+                    middle,
+                    Anchor::Middle,
+                    Ink::OnGroup,
+                    r#"font-size="10""#,
+                    &(group + 1).to_string(),
+                );
+            }
         } else {
             drawing.rounded(corner, size, 3.0, Ink::Empty);
         }
     }
 
+    drawing.layer = Layer::Marks;
     drawing.height = f64::from(simds * lines) * pitch.1 + 10.0;
     let local_memory = if report.terms.lds.starts_with("shared") { "Shared" } else { "Local" };
     for (resource, title) in [
@@ -86,9 +91,11 @@ fn storage(drawing: &mut Drawing, title: &str, pool: Pool, groups: u32) {
         1.0 - share(pool.allocated * groups),
     ]
     .map(percent);
-    drawing.label(
+    drawing.text(
         (LEFT, top + 27.0),
         Anchor::Start,
+        Ink::Muted,
+        "",
         &format!("{used} used · {lost} lost to rounding · {free} free"),
     );
     drawing.height += 36.0;

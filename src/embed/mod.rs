@@ -64,6 +64,7 @@ pub fn allows(app: App, link: &str) -> bool {
 
 pub fn compact_view(host_theme: RwSignal<Option<Theme>>) -> AnyView {
     let app = app();
+    document().document_element().inspect(|root| root.set_class_name("embedded"));
     bridge::connect(app, host_theme);
     let panels = move || {
         let chosen = app.view.read().panels.clone().unwrap_or(USUAL_PANELS.into());

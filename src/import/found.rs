@@ -107,7 +107,7 @@ impl FoundKernel {
             _ => is_on_forms_gpu && describes_device(key),
         };
         for key in Key::all().filter(|&key| carries_over(key)) {
-            if let (Some(text), "") = (form.get(key), draft.get(key)) {
+            if let Some(text) = form.get(key).filter(|_| draft.get(key).is_empty()) {
                 draft.set(key, &text);
             }
         }

@@ -1,6 +1,6 @@
 //! The kernel table's contents: rows, their order, what changed, and CSV.
 
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashMap};
 
 use wavefit_engine::text::{capital, number, percent};
 use wavefit_engine::{Key, Scenario, occupancy};
@@ -148,13 +148,21 @@ impl<'a> Row<'a> {
 }
 
 /// The indices of the kernels in ascending order of a column.
-pub fn order(kernels: &[FoundKernel], column: Column, form: &Scenario) -> Vec<usize> {
-    let key = |(at, kernel): (usize, &FoundKernel)| match column {
-        Column::Name => (None, kernel.name.to_ascii_lowercase(), at),
-        _ => {
-            let row = Row::new(kernel, form);
-            (row.magnitude(column), row.text(column), at)
+pub fn order<'a>(kernels: &'a [FoundKernel], column: Column, form: &Scenario) -> Vec<usize> {
+    // Kernels that differ only in name share a row's figures, and a big build has many.
+    let mut known = HashMap::new();
+    let key = |(at, kernel): (usize, &'a FoundKernel)| {
+        if column == Column::Name {
+            return (None, kernel.name.to_ascii_lowercase(), at);
         }
+        let figures: Vec<&str> =
+            kernel.query.split('&').filter(|pair| !pair.starts_with("name=")).collect();
+        let (magnitude, text) =
+            known.entry((figures, &kernel.arch, &kernel.spills)).or_insert_with(|| {
+                let row = Row::new(kernel, form);
+                (row.magnitude(column), row.text(column))
+            });
+        (*magnitude, text.clone(), at)
     };
     let keys: BinaryHeap<_> = kernels.iter().enumerate().map(key).collect();
     keys.into_sorted_vec().into_iter().map(|(.., at)| at).collect()

@@ -1,13 +1,14 @@
 //! The Kernels tab: every kernel and device of the last import.
 
 use leptos::prelude::*;
+use leptos::reactive::graph::ToAnySource;
 use wavefit_engine::text::{count, list};
 use wavefit_engine::{Key, Scenario};
 
 use super::Imports;
 use super::found::{FoundDevice, FoundKernel};
 use super::rows::{self, Column, Row};
-use crate::state::App;
+use crate::state::{App, forget_readers_with_view};
 use crate::widgets::*;
 use crate::{address, browser, summary};
 
@@ -31,6 +32,11 @@ const COMMANDS: [[&str; 2]; 4] = [
 
 pub fn kernels() -> AnyView {
     let imports: Imports = expect_context();
+    forget_readers_with_view(vec![
+        imports.kernels.to_any_source(),
+        imports.earlier.to_any_source(),
+        imports.devices.to_any_source(),
+    ]);
     let is_empty = move || imports.kernels.read().is_empty() && imports.devices.read().is_empty();
     let help = || {
         all(vec![

@@ -1,6 +1,7 @@
 //! Probe this GPU.
 
 use leptos::prelude::*;
+use leptos::reactive::graph::ToAnySource;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -11,7 +12,7 @@ use web_sys::AbortController;
 use super::module::{self, Fields};
 use crate::drawing::plot::{self, Sample};
 use crate::drawing::{chart, decimal};
-use crate::state::{App, app};
+use crate::state::{App, app, forget_readers_with_view};
 use crate::widgets::*;
 
 const INTRODUCTION: &str = "Times small shaders through WebGPU to find this computer's wave width, how many groups it holds at once, and its fastest group sizes. No dispatch runs much beyond 100 ms.";
@@ -53,6 +54,12 @@ impl State {
 }
 
 pub fn section(state: State) -> AnyView {
+    forget_readers_with_view(vec![
+        state.running.to_any_source(),
+        state.progress.to_any_source(),
+        state.outcome.to_any_source(),
+        state.error.to_any_source(),
+    ]);
     let app = app();
     let control = move || match state.running.get() {
         None => button("primary", "Probe this GPU", move || state.start()),

@@ -3,6 +3,7 @@
 use js_sys::Uint8Array;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
+use leptos::reactive::graph::ToAnySource;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
@@ -13,7 +14,7 @@ use web_sys::File;
 use super::module::{self, Fields};
 use crate::browser;
 use crate::drawing::decimal;
-use crate::state::app;
+use crate::state::{app, forget_readers_with_view};
 use crate::widgets::*;
 
 const INTRODUCTION: &str = "Occupancy narrows the choice; only timing settles it. Export the planner's shortlist as a Kernel Tuner script, fill in your kernel and its arguments, run it, and drop its results file here.";
@@ -57,6 +58,7 @@ impl State {
 }
 
 pub fn section(state: State) -> AnyView {
+    forget_readers_with_view(vec![state.tuning.to_any_source(), state.error.to_any_source()]);
     let app = app();
     let dropped = move |event: DragEvent| {
         event.prevent_default();

@@ -8,7 +8,7 @@ use wavefit_engine::Scenario;
 use crate::drawing::chart::Frame;
 use crate::drawing::{Drawing, Point};
 use crate::state::app;
-use crate::widgets::{live, nothing, picture, svg_button};
+use crate::widgets::{live_picture, svg_button, when};
 
 /// A point of a chart: a knob's value, or a group size and a register count.
 pub type Spot = (u32, u32);
@@ -31,7 +31,7 @@ pub fn explorer(
 ) -> AnyView {
     let app = app();
     let chart = Memo::new_with_compare(move |_| make(), |_, _| true);
-    crate::widgets::when(
+    when(
         move || chart.read().is_some(),
         move || {
             let surface = NodeRef::<Div>::new();
@@ -80,10 +80,10 @@ pub fn explorer(
                     })),
                 }
             };
-            // In hundredths of the surface's width, which is how the style sheet measures `cqw`.
+            // A margin's percentage is of the width on both axes, as the picture's own scale is.
             let offset = move |axis: fn(Point) -> f64| {
-                let at = reading.read().as_ref().map_or(0.0, |&(at, _)| axis(at));
-                format!("{}cqw", crate::drawing::decimal(100.0 * at / Frame::SIZE.0))
+                let at = cursor.get().and_then(|_| reading.get()).map_or(0.0, |(at, _)| axis(at));
+                format!("{}%", crate::drawing::decimal(100.0 * at / Frame::SIZE.0))
             };
             view! {
                 <figure class="chart">
@@ -99,8 +99,8 @@ pub fn explorer(
                         on:click=move |event| adopt(point(&event))
                         on:keydown=key_down
                     >
-                        {live(move || chart.read().as_deref().and_then(Chart::drawing).map_or_else(nothing, picture))}
-                        <i hidden=move || cursor.read().is_none() style:left=move || offset(|at| at.0) style:top=move || offset(|at| at.1)></i>
+                        {live_picture(Box::new(move || chart.read().as_deref()?.drawing()))}
+                        <i hidden=move || cursor.read().is_none() style:margin-left=move || offset(|at| at.0) style:margin-top=move || offset(|at| at.1)></i>
                     </div>
                     <figcaption>
                         <span aria-live=move || if cursor.read().is_some() { "polite" } else { "off" }>{words}</span>

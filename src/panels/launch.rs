@@ -2,37 +2,44 @@
 
 use leptos::prelude::*;
 use wavefit_engine::text::{capital, count, number, percent};
-use wavefit_engine::{Candidate, Plan, Report, Terms, plan, snippets};
+use wavefit_engine::{Candidate, Plan, Report, Snippet, Terms, plan, snippets};
 
 use crate::drawing;
-use crate::state::app;
+use crate::state::{App, app};
 use crate::widgets::*;
 
+const ROUNDS: &str = "A round is one batch of resident groups; Nsight calls it a wave. Real groups end at different times, so rounds blur.";
+
 pub fn launch() -> AnyView {
-    let app = app();
+    let App { scenario, report, .. } = app();
+    let rounds = move || drawing::rounds::draw(&report.read());
+    let about_rounds = move |has_rounds| match has_rounds {
+        true => all(vec![note(ROUNDS), svg_button("SVG", "rounds".into(), rounds)]),
+        false => note("Rounds need a grid, a group that fits, and the number of units."),
+    };
+    let code = |snippets: Vec<Snippet>| {
+        let missing = (snippets.len() == 1)
+            .then(|| note("Host and kernel code follow once the launch is valid and has a grid."));
+        all(missing
+            .into_iter()
+            .chain(snippets.into_iter().map(|snippet| code_block(snippet.title, snippet.code)))
+            .collect())
+    };
     results(move || {
-        let (scenario, report) = (app.scenario.read(), app.report.read());
-        let rounds = drawing::rounds::draw(&report).map_or_else(
-            || note("Rounds need a grid, a group that fits, and the number of units."),
-            |drawing| {
-                let save = svg_button("SVG", "rounds".into(), move || drawing::rounds::draw(&app.report.read()));
-                block("", vec![picture(drawing), note("A round is one batch of resident groups; Nsight calls it a wave. Real groups end at different times, so rounds blur."), save])
-            },
+        let picture = block(
+            "",
+            vec![
+                live_picture(Box::new(rounds)),
+                keyed(move || report.read().last_round_fill.is_some(), about_rounds),
+            ],
         );
-        let code =
-            snippets(&scenario).into_iter().map(|snippet| code_block(snippet.title, snippet.code));
         all(vec![
             heading("Counts"),
-            block("split", vec![counts(&report), rounds]),
+            block("split", vec![live(move || counts(&report.read())), picture]),
             heading("Planner"),
-            planner(&plan(&scenario), &report),
+            live(move || planner(&plan(&scenario.read()), &report.read())),
             heading("Code"),
-            if report.valid && report.launched.is_some() {
-                nothing()
-            } else {
-                note("Host and kernel code follow once the launch is valid and has a grid.")
-            },
-            all(code.collect()),
+            keyed(move || snippets(&scenario.read()), code),
         ])
     })
 }

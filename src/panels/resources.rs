@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use wavefit_engine::text::{capital, number};
-use wavefit_engine::{Budget, Report};
+use wavefit_engine::{Budget, Report, Terms};
 
 use crate::drawing;
 use crate::state::app;
@@ -14,14 +14,18 @@ const LONGEST_BAR: u32 = 8;
 pub fn unit() -> AnyView {
     let report = app().report;
     let title = live(move || text(format!("One {}", report.read().terms.unit)));
-    let content = results(move || {
+    let legend = move || {
         let report = report.read();
-        let legend = format!(
-            "A cell is a {} slot; a number and its colour are one {}.",
-            report.terms.wave, report.terms.group
-        );
-        drawing::unit::draw(&report)
-            .map_or_else(|| absence(&report), |drawing| all(vec![picture(drawing), note(&legend)]))
+        let Terms { wave, group, .. } = report.terms;
+        match report.groups_per_unit {
+            Some(_) => {
+                note(&format!("A cell is a {wave} slot; a number and its colour are one {group}."))
+            }
+            None => absence(&report),
+        }
+    };
+    let content = results(move || {
+        all(vec![live_picture(Box::new(move || drawing::unit::draw(&report.read()))), live(legend)])
     });
     card("unit", title, vec![content])
 }
@@ -55,7 +59,7 @@ fn row(report: &Report, budget: &Budget, scale: u32) -> AnyView {
     let width =
         budget.groups.map_or(0, |groups| u64::from(groups.min(scale)) * 100 / u64::from(scale));
     view! {
-        <div class=if binds { "budget binds" } else { "budget" }>
+        <div class=if binds { "budget binds" } else if budget.groups.is_none() { "budget unlimited" } else { "budget" }>
             <span>{capital(&report.terms.resource(budget.resource))}</span>
             <div class="track"><div style:width=format!("{width}%")></div></div>
             <b>{budget.groups.map_or("no limit".into(), number)}</b>

@@ -1,5 +1,7 @@
 //! Occupancy against each input, and the advice that follows.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use wavefit_engine::text::{count, percent};
 use wavefit_engine::{Knob, Scenario, Step, Sweep, Terms, register_map, sweep};
@@ -18,19 +20,8 @@ pub fn what_if() -> AnyView {
         if !has_model {
             return super::resources::absence(&app.report.read());
         }
-        let map = move || {
-            let columns = register_map(&app.scenario.read());
-            let report = app.report.read();
-            (!columns.is_empty()).then(|| {
-                Box::new(Map { columns, items: report.items_per_group, terms: report.terms })
-                    as Box<dyn Chart>
-            })
-        };
         let charts = move || {
-            let charts = Knob::ALL
-                .iter()
-                .map(|&knob| knob_chart(knob))
-                .chain([explorer("map", Box::new(map))]);
+            let charts = Knob::ALL.iter().map(|&knob| knob_chart(knob)).chain([map_chart()]);
             all(vec![
                 block("charts", charts.collect()),
                 note(
@@ -50,6 +41,28 @@ fn knob_chart(knob: Knob) -> AnyView {
             as Box<dyn Chart>)
     };
     explorer(knob.name(), Box::new(make))
+}
+
+fn map_chart() -> AnyView {
+    let app = app();
+    // The map's axes are the inputs that change most, and it depends on neither.
+    let backdrop = StoredValue::new(None::<(Scenario, Arc<Backdrop>)>);
+    let make = move || {
+        let mut scenario = app.scenario.get();
+        let regs = scenario.kernel.regs.take();
+        (scenario.local, scenario.grid) = (None, None);
+        let (report, mut cached) = (app.report.read(), backdrop.write_value());
+        cached.take_if(|(drawn_for, _)| *drawn_for != scenario);
+        if cached.is_none() {
+            let columns = register_map(&scenario);
+            let drawing = chart::map(&columns, &report.terms)?;
+            *cached = Some((scenario, Arc::new(Backdrop { columns, drawing })));
+        }
+        let current = (report.items_per_group.unwrap_or(0), regs.unwrap_or(0));
+        Some(Box::new(Map { backdrop: cached.as_ref()?.1.clone(), current, terms: report.terms })
+            as Box<dyn Chart>)
+    };
+    explorer("map", Box::new(make))
 }
 
 fn amount(knob: Knob, value: u32, terms: &Terms) -> String {
@@ -133,15 +146,28 @@ impl Chart for Steps {
     }
 }
 
-struct Map {
+struct Backdrop {
     columns: Vec<(u32, Sweep)>,
-    items: Option<u32>,
+    drawing: Drawing,
+}
+
+struct Map {
+    backdrop: Arc<Backdrop>,
+    current: Spot,
     terms: Terms,
 }
 
 impl Map {
+    /// A column spans the sizes up to its own.
+    fn middle(&self, items: u32) -> f64 {
+        f64::from(items) - f64::from(self.backdrop.columns[0].0.min(items)) / 2.0
+    }
+
     fn column(&self, items: u32) -> usize {
-        self.columns.partition_point(|&(size, _)| size < items).min(self.columns.len() - 1)
+        self.backdrop
+            .columns
+            .partition_point(|&(size, _)| size < items)
+            .min(self.backdrop.columns.len() - 1)
     }
 }
 
@@ -151,31 +177,40 @@ impl Chart for Map {
     }
 
     fn drawing(&self) -> Option<Drawing> {
-        chart::map(&self.columns, self.items, &self.terms)
+        let mut drawing = self.backdrop.drawing.clone();
+        if let (items @ 1.., regs @ 1..) = self.current {
+            chart::map_frame(&self.backdrop.columns)?.mark(
+                &mut drawing,
+                self.middle(items),
+                regs.into(),
+            );
+        }
+        Some(drawing)
     }
 
     fn current(&self) -> Spot {
-        (self.items.unwrap_or(0), self.columns[0].1.current.unwrap_or(0))
+        self.current
     }
 
     fn spot_at(&self, place: Point) -> Spot {
-        let (items, regs) =
-            chart::map_frame(&self.columns).map_or((0.0, 0.0), |frame| frame.values_at(place));
-        let (size, sweep) = &self.columns[self.column(items.ceil() as u32)];
+        let (items, regs) = chart::map_frame(&self.backdrop.columns)
+            .map_or((0.0, 0.0), |frame| frame.values_at(place));
+        let (size, sweep) = &self.backdrop.columns[self.column(items.ceil() as u32)];
         (*size, (regs.ceil() as u32).clamp(1, last_value(sweep)))
     }
 
     fn step(&self, (items, regs): Spot, by: (i32, i32)) -> Spot {
-        let column =
-            self.column(items).saturating_add_signed(by.0 as isize).min(self.columns.len() - 1);
-        let (size, sweep) = &self.columns[column];
+        let column = self
+            .column(items)
+            .saturating_add_signed(by.0 as isize)
+            .min(self.backdrop.columns.len() - 1);
+        let (size, sweep) = &self.backdrop.columns[column];
         (*size, neighbour(sweep, regs.max(1), by.1))
     }
 
     fn read(&self, (items, regs): Spot) -> Option<(Point, String)> {
-        let (_, sweep) = self.columns.iter().find(|&&(size, _)| size == items)?;
-        let at = chart::map_frame(&self.columns)?
-            .at(f64::from(items) - f64::from(self.columns[0].0) / 2.0, regs.into());
+        let (_, sweep) = self.backdrop.columns.iter().find(|&&(size, _)| size == items)?;
+        let at = chart::map_frame(&self.backdrop.columns)?.at(self.middle(items), regs.into());
         let [items_text, regs_text] = [(Knob::GroupSize, items), (Knob::Regs, regs)]
             .map(|(knob, value)| amount(knob, value, &self.terms));
         Some((

@@ -144,6 +144,8 @@ fn shrink_wasm(folder: &Path) -> Result {
             tools::wasm_opt()?
                 // Leptos links a streams library whose exports nothing here can call.
                 .arg("--remove-exports=*intounderlying*")
+                // The lowest kilobyte is the far end of the stack.
+                .arg("--low-memory-unused")
                 // Functions of like names have like code, which compresses better side by side.
                 .args(["-Oz", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"])
                 .args(WASM_FEATURES)

@@ -57,7 +57,7 @@ pub struct Catalog {
     models: Vec<String>,
     architectures: Vec<String>,
     products: Vec<String>,
-    product_sources: Vec<String>,
+    sources: Vec<String>,
     owner_of_name: BTreeMap<String, String>,
 }
 
@@ -105,13 +105,15 @@ impl Catalog {
             return Err("`lds_steps` must ascend".into());
         }
         self.models.push(format!(
-            "Model {{ family: Family::{family:?}, generation: {generation:?}, source: {source:?}, \
+            "Model {{ family: Family::{family:?}, generation: {generation:?}, source: {},  \
              doubt: {doubt:?}, waves: &{waves:?}, grf_modes: &{grf_modes:?}, lds_steps: &{lds_steps:?}, \
              figures: {:?}, traits: {}, unconfirmed: {} }}",
-            schema.complete(family, figures)?,
+            self.sources.len(),
+schema.complete(family, figures)?,
             schema.trait_bits(&model.traits)?,
             schema.figure_bits(model.unconfirmed.iter())?,
-        ));
+));
+        self.sources.push(format!("{source:?}"));
         Ok(())
     }
 
@@ -134,12 +136,12 @@ impl Catalog {
         self.products.push(format!(
             "Product {{ names: {names:?}, architecture: {architecture}, units: {units}, source: {},  \
              figures: &[{figures}], unconfirmed: {}, units_unconfirmed: {}, architecture_unconfirmed: {} }}",
-            self.product_sources.len(),
+            self.sources.len(),
 schema.figure_bits(doubted_figures)?,
             doubts("units"),
             doubts("architecture"),
 ));
-        self.product_sources.push(format!("{source:?}"));
+        self.sources.push(format!("{source:?}"));
         Ok(())
     }
 
@@ -167,7 +169,7 @@ schema.figure_bits(doubted_figures)?,
         table("MODELS", "Model", &self.models)
             + &table("ARCHITECTURES", "Architecture", &self.architectures)
             + &table("PRODUCTS", "Product", &self.products)
-            + &table("PRODUCT_SOURCES", "&str", &self.product_sources)
+            + &table("SOURCES", "&str", &self.sources)
     }
 }
 

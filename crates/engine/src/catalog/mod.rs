@@ -56,7 +56,8 @@ impl Family {
 pub(crate) struct Model {
     pub family: Family,
     generation: &'static str,
-    source: &'static str,
+    /// An index into `SOURCES`, so that a program that shows no sources does not carry them.
+    source: u16,
     pub doubt: Option<&'static str>,
     pub waves: &'static [u32],
     pub grf_modes: &'static [u32],
@@ -76,7 +77,6 @@ struct Product {
     names: &'static str,
     architecture: u16,
     units: u16,
-    /// An index, so that a program that shows no sources does not carry them.
     source: u16,
     figures: &'static [(Figure, u32)],
     unconfirmed: u64,
@@ -145,8 +145,11 @@ impl Device {
 
     /// Where the architecture's figures come from, then the product's.
     pub fn sources(self) -> impl Iterator<Item = &'static str> {
-        let product = self.product.map(|product| PRODUCT_SOURCES[usize::from(product.source)]);
-        [self.architecture.model.source].into_iter().chain(product)
+        let product = self.product.map(|product| product.source);
+        [self.architecture.model.source]
+            .into_iter()
+            .chain(product)
+            .map(|at| SOURCES[usize::from(at)])
     }
 
     /// The catalog's figures for this device.
