@@ -18,6 +18,11 @@ mod widgets;
 
 use leptos::prelude::*;
 
+/// Smaller and quicker than the default.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {
     std::panic::set_hook(Box::new(|panic| browser::show_crash(&panic.to_string())));
     if let Some(notice) = document().get_element_by_id("loading") {

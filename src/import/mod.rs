@@ -6,6 +6,7 @@ mod rows;
 mod table;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use js_sys::Array;
 use leptos::prelude::*;
@@ -21,6 +22,9 @@ use crate::deferred::{UNREACHABLE, with_rest};
 use crate::state::{App, app};
 use found::{Findings, FoundDevice, FoundKernel};
 
+/// Enough to download the readers on a slow line, and then read the largest file allowed.
+const PATIENCE: Duration = Duration::from_secs(60);
+
 #[derive(Clone, Copy)]
 pub struct Imports {
     app: App,
@@ -33,6 +37,7 @@ pub struct Imports {
     status: RwSignal<String>,
     error: RwSignal<String>,
     worker: StoredValue<Option<Worker>, LocalStorage>,
+    deadline: StoredValue<Option<TimeoutHandle>>,
 }
 
 impl Imports {
@@ -46,6 +51,7 @@ impl Imports {
             status: RwSignal::default(),
             error: RwSignal::default(),
             worker: StoredValue::new_local(None),
+            deadline: StoredValue::new(None),
         }
     }
 
@@ -57,7 +63,24 @@ impl Imports {
         }));
     }
 
+    fn set_deadline(self, deadline: Option<TimeoutHandle>) {
+        std::mem::replace(&mut *self.deadline.write_value(), deadline)
+            .inspect(TimeoutHandle::clear);
+    }
+
+    fn give_up(self, why: &str) {
+        self.worker.write_value().take().inspect(Worker::terminate);
+        self.fail(why.into());
+    }
+
     pub fn send_to_worker(self, blobs: &Array) {
+        self.set_deadline(
+            set_timeout_with_handle(
+                move || self.give_up("Reading took too long, and was stopped. Try a smaller part."),
+                PATIENCE,
+            )
+            .ok(),
+        );
         let worker = self.worker.get_value().map_or_else(|| self.start_worker(), Ok);
         if let Err(error) = worker.and_then(|worker| worker.post_message(blobs)) {
             self.fail(crate::browser::message_of(&error));
@@ -68,18 +91,16 @@ impl Imports {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         let worker = Worker::new_with_options("reader.js", &options)?;
-        let answered = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| match event
-            .data()
-            .as_string()
-        {
-            Some(error) => self.fail(error),
-            None => untrack(|| self.take(&event.data().unchecked_into())),
+        let answered = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+            self.set_deadline(None);
+            match event.data().as_string() {
+                Some(error) => self.fail(error),
+                None => self.take(&event.data().unchecked_into()),
+            }
         });
         let broke = Closure::<dyn Fn()>::new(move || {
-            self.worker.set_value(None);
-            self.fail(
-                "The readers could not be started. Check your connection and try again.".into(),
-            );
+            self.set_deadline(None);
+            self.give_up("The readers could not be started. Check your connection and try again.");
         });
         worker.set_onmessage(Some(answered.into_js_value().unchecked_ref()));
         worker.set_onerror(Some(broke.into_js_value().unchecked_ref()));

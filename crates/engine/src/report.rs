@@ -2,7 +2,7 @@
 
 use crate::advice::{self, Advice, Headroom};
 use crate::extent::Extent;
-use crate::launch::{Launch, Problem, warnings};
+use crate::launch::{Launch, Problem, caveats, warnings};
 use crate::occupancy::{Budget, Resource, amd_tools, mobile};
 use crate::rounds::Rounds;
 use crate::scenario::{Api, Scenario};
@@ -154,7 +154,7 @@ pub fn analyze(scenario: &Scenario) -> Report {
         valid,
         problems,
         warnings: warnings::warnings(&launch),
-        caveats: warnings::caveats(&launch),
+        caveats: caveats::caveats(&launch),
         notes: warnings::notes(&launch),
         items_per_group: launch.local.and_then(|local| local.total().try_into().ok()),
         wave: launch.wave(),

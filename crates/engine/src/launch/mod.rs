@@ -1,5 +1,6 @@
 //! A scenario resolved into one launch, with every size x first.
 
+pub(crate) mod caveats;
 mod errors;
 mod explain;
 mod fixes;

@@ -1,0 +1,141 @@
+//! What to change for more occupancy. Ideas come from the modules here, and only those that
+//! prove to be valid launches with a gain become advice.
+
+mod headroom;
+mod leaner;
+mod rearranged;
+
+pub use headroom::Headroom;
+pub(crate) use headroom::headroom;
+
+use crate::launch::Launch;
+use crate::launch::shapes::NOTABLE_PADDING;
+use crate::occupancy::Fill;
+use crate::rounds::Rounds;
+use crate::scenario::{Mapping, Scenario};
+use crate::text::{count, percent};
+
+/// A smaller rise in average occupancy is not worth restructuring a kernel for.
+const WORTHWHILE_TAIL_GAIN: f64 = 0.05;
+
+/// A valid launch with higher occupancy, or the same occupancy in fuller rounds.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Advice {
+    /// The change and its gain.
+    pub message: String,
+    /// How to make the change.
+    pub how: String,
+    /// What it may cost.
+    pub risk: &'static str,
+    /// The scenario after the change.
+    pub link: String,
+    /// The occupancy after it.
+    pub occupancy: f64,
+    /// The average occupancy after it.
+    pub average_occupancy: Option<f64>,
+}
+
+/// A change whose gain is yet to be checked.
+struct Idea {
+    change: String,
+    how: String,
+    risk: &'static str,
+    aside: &'static str,
+    /// Roughly, the share of the kernel that has to give way.
+    cost: f64,
+    scenario: Scenario,
+}
+
+struct Adviser<'a> {
+    launch: &'a Launch<'a>,
+    items: u32,
+    fill: Fill,
+    rounds: Option<Rounds>,
+}
+
+pub(crate) fn advise(launch: &Launch) -> Vec<Advice> {
+    let (Some(items), Some(fill)) = (launch.items(), launch.fill()) else { return Vec::new() };
+    let rounds = launch.groups.and_then(|groups| Rounds::new(groups.total(), &fill));
+    let adviser = Adviser { launch, items, fill, rounds };
+
+    let mut ideas = adviser.leaner_kernels();
+    ideas.extend(adviser.better_group_size());
+    ideas.extend(adviser.fuller_stride());
+    ideas.extend(adviser.whole_rounds());
+    ideas.extend(adviser.other_modes());
+
+    let mut ranked: Vec<(f64, Advice)> = Vec::new();
+    for (merit, advice) in ideas.into_iter().filter_map(|idea| adviser.judge(idea)) {
+        if ranked.iter().all(|(_, other)| other.link != advice.link) {
+            ranked.insert(ranked.partition_point(|(other, _)| *other >= merit), (merit, advice));
+        }
+    }
+    ranked.into_iter().map(|(_, advice)| advice).collect()
+}
+
+impl Adviser<'_> {
+    /// Keeps an idea only if it is a valid launch that gains. Its merit is that gain, over the
+    /// whole launch where there is a grid, discounted by its cost.
+    fn judge(&self, idea: Idea) -> Option<(f64, Advice)> {
+        let idea = self.with_grid_refitted(idea)?;
+        let next = Launch::new(&idea.scenario);
+        let added_padding = next.padding(&next.local?) - self.launch.padding(&self.launch.local?);
+        let fill = next.fill().filter(|_| next.is_valid())?;
+        let rounds = next.groups.and_then(|groups| Rounds::new(groups.total(), &fill));
+        let gain = fill.occupancy - self.fill.occupancy;
+        let average_gain = rounds
+            .zip(self.rounds)
+            .map_or(gain, |(new, old)| new.average_occupancy - old.average_occupancy);
+        // A grid that is resident whole already cannot use more room.
+        let is_resident = self.rounds.is_some_and(|rounds| rounds.count == 1);
+        let least_average_gain =
+            if gain == 0.0 || is_resident { WORTHWHILE_TAIL_GAIN } else { -1e-9 };
+        if gain < 0.0 || average_gain < least_average_gain || added_padding > NOTABLE_PADDING {
+            return None;
+        }
+        let outcome = match rounds.zip(self.rounds) {
+            Some((new, old)) if gain == 0.0 => format!(
+                "{} on average instead of {}",
+                percent(new.average_occupancy),
+                percent(old.average_occupancy)
+            ),
+            Some((new, old)) if new.count < old.count => {
+                format!("{} occupancy in {}", percent(fill.occupancy), count(new.count, "round"))
+            }
+            Some((new, _)) if average_gain < 1e-9 => format!(
+                "{} occupancy, though this grid still takes {}",
+                percent(fill.occupancy),
+                count(new.count, "round")
+            ),
+            _ => format!("{} occupancy", percent(fill.occupancy)),
+        };
+        let link = idea.scenario.link();
+        Scenario::from_link(&link).ok()?;
+        let advice = Advice {
+            message: format!("{}: {outcome}.{}", idea.change, idea.aside),
+            how: idea.how,
+            risk: idea.risk,
+            link,
+            occupancy: fill.occupancy,
+            average_occupancy: rounds.map(|rounds| rounds.average_occupancy),
+        };
+        Some(((average_gain + gain / 10.0) * (1.0 - idea.cost).powi(2), advice))
+    }
+
+    /// A grid-stride kernel gains from more room only if its grid grows to fill it.
+    fn with_grid_refitted(&self, mut idea: Idea) -> Option<Idea> {
+        let next = Launch::new(&idea.scenario);
+        if self.launch.scenario.mapping == Some(Mapping::Stride)
+            && next.groups == self.launch.groups
+            && let Some(concurrent) = next.fill()?.concurrent
+        {
+            idea.scenario = idea.scenario.striding(concurrent.into())?;
+            let groups =
+                count(Launch::new(&idea.scenario).groups?.total(), self.launch.terms.group);
+            idea.change += &format!(", with a grid of {groups}");
+        }
+        Some(idea)
+    }
+}

@@ -1,0 +1,133 @@
+//! Assumed inputs and unconfirmed figures that a result rests on.
+
+use super::Launch;
+use crate::catalog::Family;
+use crate::hardware::Figure;
+use crate::occupancy::{Fill, Resource};
+use crate::scenario::Key;
+use crate::terms::Terms;
+use crate::text::{list, number, percent};
+
+pub(crate) fn caveats(launch: &Launch) -> Vec<String> {
+    [
+        assumed_inputs,
+        unknown_registers,
+        assumed_width,
+        grf_ceiling,
+        unconfirmed_figures,
+        doubtful_model,
+        unknown_limits,
+        carveout,
+        cluster_bound,
+        unchecked_cooperative,
+    ]
+    .iter()
+    .filter_map(|caveat| caveat(launch))
+    .collect()
+}
+
+fn assumed_inputs(launch: &Launch) -> Option<String> {
+    let Terms { group, lds, wave, .. } = launch.terms;
+    let name = |key: &Key| match key {
+        Key::Device => "the GPU".into(),
+        Key::Local => format!("the {group} size"),
+        Key::Lds => format!("static {lds}"),
+        Key::DynLds => format!("dynamic {lds}"),
+        Key::Wave => format!("the {wave} width"),
+        Key::Regs => launch.terms.resource(Resource::Regs),
+        key => format!("`{key}`"),
+    };
+    let names: Vec<String> = launch.scenario.assumed.iter().flatten().map(name).collect();
+    (!names.is_empty())
+        .then(|| format!("Assumed, since the imported file does not say: {}.", list(&names, "and")))
+}
+
+fn unknown_registers(launch: &Launch) -> Option<String> {
+    let counted = launch.fill().is_some() && launch.family() != Family::Intel;
+    (counted && launch.kernel().regs.is_none()).then(|| {
+        format!(
+            "{} are not given, so this is an upper bound.",
+            crate::text::capital(&launch.terms.resource(Resource::Regs))
+        )
+    })
+}
+
+fn assumed_width(launch: &Launch) -> Option<String> {
+    let assumed = launch.family() == Family::Intel && launch.kernel().wave.is_none();
+    let width = launch.wave()?;
+    assumed.then(|| format!("SIMD{width} is assumed; the compiler picks a width for each kernel."))
+}
+
+fn grf_ceiling(launch: &Launch) -> Option<String> {
+    let (grf, slots) = (launch.kernel().grf(), launch.hardware[Figure::WavesPerSimd]);
+    let usable = launch.hardware[Figure::RegsPerLane] / grf;
+    (launch.family() == Family::Intel && usable < slots).then(|| {
+        format!(
+            "At {grf} GRF, occupancy tops out at {}.",
+            percent(f64::from(usable) / f64::from(slots))
+        )
+    })
+}
+
+fn unconfirmed_figures(launch: &Launch) -> Option<String> {
+    let (device, fill) = (launch.scenario.device, launch.fill());
+    let decides = |resource, fill: Fill| {
+        // Intel's driver assumes 32 barrier slots, where its calculator has more.
+        let beyond_lower_claim = resource == Resource::Barriers
+            && launch.family() == Family::Intel
+            && fill.groups * launch.kernel().barriers() > 32;
+        fill.allowance.by(resource) == fill.groups || beyond_lower_claim
+    };
+    let matters = |figure: Figure| match (figure.resource(), fill) {
+        (Some(resource), Some(fill)) => decides(resource, fill),
+        (Some(Resource::Lds), None) => launch.kernel().total_lds() > 0,
+        _ => figure != Figure::OpenclMaxGroup || launch.api.is_opencl(),
+    };
+    let mut doubts: Vec<String> = Figure::all()
+        .filter(|&figure| launch.hardware.is_unconfirmed(figure) && matters(figure))
+        .map(|figure| format!("“{}” ({})", figure.label(), number(launch.hardware[figure])))
+        .collect();
+    if device.units_unconfirmed() && launch.scenario.units.is_none() {
+        doubts.push(format!("the number of {}s", launch.terms.unit));
+    }
+    if device.architecture_unconfirmed() {
+        doubts.push(format!("that this card is {}", device.architecture().id()));
+    }
+    (!doubts.is_empty()).then(|| format!("Unconfirmed: {}.", list(&doubts, "and")))
+}
+
+fn doubtful_model(launch: &Launch) -> Option<String> {
+    launch.hardware.model.doubt.map(String::from)
+}
+
+fn unknown_limits(launch: &Launch) -> Option<String> {
+    let Terms { group, lds, .. } = launch.terms;
+    let mut unknown = Vec::new();
+    unknown.extend(launch.limits.group.is_none().then(|| format!("{group} size")));
+    unknown.extend(
+        (launch.limits.lds.is_none() && launch.kernel().total_lds() > 0).then(|| lds.to_owned()),
+    );
+    (!unknown.is_empty()).then(|| format!("The limit on {} is not known, so it is not checked. Enter it under the driver's limits.", list(&unknown, "and on")))
+}
+
+fn carveout(launch: &Launch) -> Option<String> {
+    let binds = launch.fill()?.allowance.limiters().any(|resource| resource == Resource::Lds);
+    (binds && launch.kernel().carveout.is_some() && Key::Carveout.applies_to(launch.scenario)).then(
+        || "The carve-out is a hint, so this is a lower bound: the driver may give more.".into(),
+    )
+}
+
+fn cluster_bound(launch: &Launch) -> Option<String> {
+    (launch.cluster().total() > 1).then(|| {
+        "With clusters this is an upper bound: each must fit in one GPC, and on an H100 clusters of 4 reach 120 of 132 SMs. \
+         `cudaOccupancyMaxActiveClusters` has the real figure."
+            .into()
+    })
+}
+
+fn unchecked_cooperative(launch: &Launch) -> Option<String> {
+    let known = launch.fill().is_some_and(|fill| fill.concurrent.is_some())
+        && launch.family() != Family::Intel;
+    (launch.scenario.cooperative && !known)
+        .then(|| "Whether the whole grid is resident is not certain here: ask the driver.".into())
+}
