@@ -59,3 +59,18 @@ test("what cannot be read says why, and leaves the form and the text alone", asy
   await eventually(alert, /over 32 MB/);
   assert.equal(query(page)(), "device=t4&local=64");
 });
+
+test("a rebuild updates the open kernel, and Triton's two files join one after the other", async (t) => {
+  const page = await site.open(t, "device=rtx-4090&local=256");
+  await paste(page, ninjaLog);
+  await page.getByRole("button", { name: /relax<72, 1>/ }).click();
+  await paste(page, ninjaLog.replace("Used 96 registers", "Used 80 registers"));
+  await eventually(figure(page, "occupancy"), "50%");
+
+  await choose(page, sample("h100/triton-matmul_kernel.cubin"));
+  await eventually(query(page), /regs=208.*assumed=dyn_lds/);
+  await choose(page, sample("h100/triton-matmul_kernel.json"));
+  await eventually(query(page), /local=128&regs=208&dyn_lds=98304/);
+  await paste(page, ninjaLog);
+  await eventually(async () => (await rows(page)())[0], /256 \(assumed\)/);
+});

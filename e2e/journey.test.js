@@ -150,5 +150,22 @@ test("the embed dialog previews its choices, and gives snippets and pictures", a
     return [picture.querySelectorAll("parsererror, img").length, picture.documentElement.textContent];
   }, svg);
   assert.equal(parsed[0], 0);
-  assert.match(parsed[1], /"><img src=x>.*40%/);
+  assert.match(parsed[1], /40%.*"><img src=x>/);
+});
+
+test("the picker follows a partial name, and an unknown one loses nothing typed", async (t) => {
+  const page = await site.open(t, "device=mi300x&units=38&local=256&regs=64");
+  await control(page, "device").fill("nonsense");
+  await control(page, "local").fill("64");
+  await eventually(() => page.textContent("#about-local"), "64 threads");
+  await control(page, "device").fill("4090");
+  await eventually(query(page), "device=rtx-4090&local=64&regs=64");
+});
+
+test("the register map unfolds, and adopts both of its values", async (t) => {
+  const page = await site.open(t, "device=a100&local=256&regs=32");
+  await page.getByText("Map of registers").click();
+  const map = page.getByRole("application", { name: /size and registers/ });
+  for (const key of ["ArrowLeft", "ArrowUp", "Enter"]) await map.press(key);
+  await eventually(query(page), "device=a100&local=224&regs=40");
 });

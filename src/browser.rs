@@ -46,7 +46,9 @@ pub fn reveal(id: &str) {
 
 pub fn focus(id: &str) {
     if let Some(element) = document().get_element_by_id(id) {
-        _ = element.unchecked_into::<HtmlElement>().focus();
+        let options = web_sys::FocusOptions::new();
+        options.set_prevent_scroll(true);
+        _ = element.unchecked_into::<HtmlElement>().focus_with_options(&options);
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wavefit_engine::{Panel, Theme};
+use wavefit_engine::{Panel, Report, Scenario, Theme};
 
 use crate::widgets::{all, button, keyed, note, paragraph};
 use crate::{drawing, embed, examples, form, import, markdown, panels};
@@ -20,12 +20,14 @@ pub struct Rest {
     pub suggested_sizes: fn() -> AnyView,
     pub example_list: fn(Callback<()>) -> AnyView,
     pub example_answer: fn(usize) -> AnyView,
+    pub register_map: fn() -> AnyView,
+    pub save_svg: fn(&str, drawing::Drawing, &Scenario),
     pub sources: fn() -> AnyView,
     pub compact_view: fn(RwSignal<Option<Theme>>) -> AnyView,
     pub embed_dialog: fn() -> AnyView,
     pub read: fn(import::Imports, &js_sys::Array),
-    pub markdown: fn(&wavefit_engine::Scenario, &wavefit_engine::Report, &str) -> String,
-    pub card: fn(&wavefit_engine::Scenario, &wavefit_engine::Report) -> drawing::Drawing,
+    pub markdown: fn(&Scenario, &Report, &str) -> String,
+    pub card: fn(&Report) -> drawing::Drawing,
 }
 
 fn rest() -> Rest {
@@ -34,6 +36,8 @@ fn rest() -> Rest {
         suggested_sizes: panels::suggested_sizes,
         example_list: examples::list,
         example_answer: examples::answer,
+        register_map: panels::register_map_chart,
+        save_svg: drawing::standalone::save,
         sources: form::sources,
         compact_view: embed::compact_view,
         embed_dialog: embed::dialog_content,

@@ -82,8 +82,13 @@ const LINKS: [&str; EXAMPLES.len()] = {
     links
 };
 
+/// A canonical link ends with its tab and theme.
+fn without_view(link: &str) -> &str {
+    link.find("&tab=").or(link.find("&theme=")).map_or(link, |end| &link[..end])
+}
+
 pub fn position(link: &str) -> Option<usize> {
-    LINKS.iter().position(|&known| known == link)
+    LINKS.iter().position(|known| without_view(known) == without_view(link))
 }
 
 pub fn answer(position: usize) -> AnyView {

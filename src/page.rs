@@ -94,11 +94,13 @@ fn examples_menu() -> AnyView {
     let was_opened = RwSignal::new(false);
     let menu = NodeRef::<Details>::new();
     let close = move || menu.get_untracked().inspect(|menu| menu.set_open(false));
-    window_event_listener(ev::click, move |event| {
-        if !menu.get_untracked().is_some_and(|menu| menu.contains(Some(&event_target(&event)))) {
+    let close_from_outside = move |event: &ev::Event| {
+        if !menu.get_untracked().is_some_and(|menu| menu.contains(Some(&event_target(event)))) {
             close();
         }
-    });
+    };
+    window_event_listener(ev::click, move |event| close_from_outside(&event));
+    window_event_listener(ev::focusin, move |event| close_from_outside(&event));
     let chosen = Callback::new(move |()| {
         close();
         browser::focus("examples");
@@ -171,7 +173,7 @@ fn tabs() -> AnyView {
         <section class="card tabs">
             <h2 class="unseen">"Details"</h2>
             <div role="tablist" on:keydown=step>{Panel::TABS.iter().map(tab).collect_view()}</div>
-            <div role="tabpanel" id="open-tab" aria-labelledby=move || format!("tab-{}", open.get())>
+            <div role="tabpanel" id="open-tab" tabindex="-1" aria-labelledby=move || format!("tab-{}", open.get())>
                 {keyed(move || open.get(), panels::panel)}
             </div>
         </section>

@@ -36,9 +36,9 @@ pub fn app() -> App {
 impl App {
     pub fn new(query: &str) -> Self {
         let (draft, set_aside) = opened(query);
-        let opening = Scenario::from_link(OPENING).expect("the opening link is sound");
-        let (reading, view) = (draft.read(), view_of(&draft));
-        let scenario = reading.scenario.clone().unwrap_or(opening);
+        let reading = draft.read();
+        let scenario = reading.scenario.clone().unwrap_or_else(|| on_stand_in(&draft, "rtx-4090"));
+        let view = scenario.view.clone();
         Self {
             is_embed: view.embed,
             is_faulty: RwSignal::new(!reading.errors.is_empty()),
@@ -57,17 +57,21 @@ impl App {
     fn show(self, draft: Draft) {
         let reading = draft.read();
         let is_faulty = !reading.errors.is_empty();
-        if let Some(scenario) = &reading.scenario {
-            publish(self.typed, scenario.clone());
-            if !is_faulty {
-                publish(self.report, analyze(scenario));
-                publish(self.scenario, scenario.clone());
-            }
+        let typed = reading.scenario.clone().unwrap_or_else(|| self.on_last_gpu(&draft));
+        if !is_faulty {
+            publish(self.report, analyze(&typed));
+            publish(self.scenario, typed.clone());
         }
+        publish(self.view, typed.view.clone());
+        publish(self.typed, typed);
         publish(self.is_faulty, is_faulty);
-        publish(self.view, view_of(&draft));
+
         publish(self.reading, reading);
         publish(self.draft, draft);
+    }
+
+    fn on_last_gpu(self, draft: &Draft) -> Scenario {
+        on_stand_in(draft, self.typed.read_untracked().device.id())
     }
 
     /// The query that brings this screen back, faulty fields included.
@@ -103,7 +107,8 @@ impl App {
     /// so that passing through "M4" on the way to "M40" loses nothing.
     pub fn edit_device(self, before: &Draft, name: &str) {
         let mut draft = before.clone();
-        if let (Some(old), Some(device)) = (before.read().scenario, Device::find(name)) {
+        if let Some(device) = Device::find(name) {
+            let old = before.read().scenario.unwrap_or_else(|| self.on_last_gpu(before));
             let new = old.on(device);
             for key in Key::all().filter(|&key| old.get(key).is_some() && new.get(key).is_none()) {
                 draft.set(key, "");
@@ -119,9 +124,7 @@ impl App {
 
     fn commit(self, mut draft: Draft, key: Key, text: &str) {
         draft.set(key, text);
-        let still_assumed: Vec<&str> =
-            draft.get(Key::Assumed).split(',').filter(|&name| name != key.name()).collect();
-        draft.set(Key::Assumed, &still_assumed.join(","));
+        confirm(&mut draft, key);
         let is_step = !VIEW_KEYS.contains(&key) && self.last_edited.get_value() != Some(key);
         self.last_edited.set_value(Some(key));
         self.show(draft);
@@ -134,6 +137,12 @@ impl App {
         let current = self.draft.get_untracked();
         for key in VIEW_KEYS.into_iter().filter(|&key| key != Key::Tab) {
             draft.set(key, current.get(key));
+        }
+        // A value that the user applies to the same kernel is no longer an assumption.
+        let is_same = |key| draft.get(key) == current.get(key);
+        if is_same(Key::Name) && is_same(Key::Assumed) {
+            let chosen: Vec<Key> = Key::all().filter(|&key| !is_same(key)).collect();
+            chosen.into_iter().for_each(|key| confirm(&mut draft, key));
         }
         self.open(&draft.query());
         self.record(Entry::New);
@@ -184,9 +193,15 @@ fn opened(query: &str) -> (Draft, Vec<LinkError>) {
     (draft, set_aside)
 }
 
-/// The view holds even while the GPU's name is half typed.
-fn view_of(draft: &Draft) -> View {
-    let mut view_only = Draft::from_query(OPENING).0;
-    VIEW_KEYS.into_iter().for_each(|key| view_only.set(key, draft.get(key)));
-    view_only.read().scenario.map(|scenario| scenario.view).unwrap_or_default()
+/// The draft's well-formed fields, for when it names no GPU.
+fn on_stand_in(draft: &Draft, device: &str) -> Scenario {
+    let mut draft = draft.clone();
+    draft.set(Key::Device, device);
+    draft.read().scenario.expect("the stand-in is in the catalog")
+}
+
+fn confirm(draft: &mut Draft, key: Key) {
+    let still_assumed: Vec<&str> =
+        draft.get(Key::Assumed).split(',').filter(|&name| name != key.name()).collect();
+    draft.set(Key::Assumed, &still_assumed.join(","));
 }

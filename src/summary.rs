@@ -1,7 +1,7 @@
 //! A report in sentences, for the headline, the result card and Markdown alike.
 
 use wavefit_engine::text::{capital, count, number, percent};
-use wavefit_engine::{Device, Report, Terms};
+use wavefit_engine::{Device, Report, Scenario, Terms};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -96,7 +96,7 @@ pub fn counts(report: &Report) -> [(&'static str, Option<String>, String); 4] {
     };
     let Terms { group, unit, .. } = report.terms;
     let at_once = match (report.units, report.wave_slots) {
-        (None, Some(_)) => format!("fit at once: give the {unit} count"),
+        (None, Some(_)) => format!("fit at once: give the {} count", counted_unit(unit)),
         _ => "fit at once on this GPU".into(),
     };
     [
@@ -113,11 +113,29 @@ pub fn counts(report: &Report) -> [(&'static str, Option<String>, String); 4] {
 
 /// `sm_89 · Ada · 128 SMs`.
 pub fn about(device: Device) -> String {
-    let mut scenario = wavefit_engine::Scenario::new(device);
-    scenario.kernel.mode = Some(wavefit_engine::Mode::Cu);
     let mut facts = vec![device.architecture().id().to_owned(), device.generation().into()];
-    facts.extend(device.units().map(|units| count(units, scenario.terms().unit)));
+    facts.extend(
+        device.units().map(|units| count(units, counted_unit(Scenario::new(device).terms().unit))),
+    );
     facts.retain(|fact| !fact.is_empty());
     facts.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
     facts.join(" · ")
+}
+
+/// The unit that vendors and the form count in, which is never the WGP.
+pub fn counted_unit(unit: &str) -> &str {
+    if unit == "WGP" { "CU" } else { unit }
+}
+
+/// What a picture is of, for when it stands alone.
+pub fn subject(scenario: &Scenario) -> String {
+    let (Terms { group, register, lds, .. }, kernel) = (scenario.terms(), scenario.kernel);
+    let facts = [
+        scenario.name.as_deref().map(|name| name.chars().take(30).collect()),
+        Some(scenario.device.name().into()),
+        scenario.local.map(|local| format!("{group}s of {local}")),
+        kernel.regs.map(|regs| count(regs, register)),
+        (kernel.total_lds() > 0).then(|| format!("{} of {lds}", count(kernel.total_lds(), "byte"))),
+    ];
+    facts.into_iter().flatten().collect::<Vec<String>>().join(" · ")
 }

@@ -7,6 +7,7 @@ pub mod card;
 pub mod chart;
 pub mod plot;
 pub mod rounds;
+pub mod standalone;
 pub mod timeline;
 pub mod unit;
 

@@ -2,7 +2,7 @@
 
 use leptos::html::{Dialog, Iframe};
 use leptos::prelude::*;
-use wavefit_engine::{Key, Knob, Panel, Theme, View, sweep};
+use wavefit_engine::{Key, Knob, Panel, Theme, View, register_map, sweep};
 
 use super::snippets::Embed;
 use super::{EMBEDDABLE_PANELS, USUAL_FIELDS, USUAL_PANELS};
@@ -161,7 +161,7 @@ fn downloads() -> AnyView {
     let (scenario, terms) = (app.scenario, app.report.read().terms);
     let mut buttons = vec![
         svg_button("Result card", "result".into(), move || {
-            Some(drawing::card::draw(&scenario.read(), &app.report.read()))
+            Some(drawing::card::draw(&app.report.read()))
         }),
         when(
             move || app.report.read().occupancy.is_some(),
@@ -176,6 +176,12 @@ fn downloads() -> AnyView {
         let title = format!("{} chart", drawing::chart::title(sweep.knob, &terms));
         buttons.push(svg_button(&title, sweep.knob.name().into(), move || {
             Some(drawing::chart::steps(&sweep, &terms))
+        }));
+    }
+    let columns = register_map(&scenario.read());
+    if !columns.is_empty() {
+        buttons.push(svg_button("Register map", "map".into(), move || {
+            drawing::chart::map(&columns, &terms)
         }));
     }
     block("choices", [span("note", text("Save as SVG:"))].into_iter().chain(buttons).collect())

@@ -88,6 +88,7 @@ pub fn compact_view(host_theme: RwSignal<Option<Theme>>) -> AnyView {
         <main class="embed">
             <h1 class="unseen">"wavefit"</h1>
             {keyed(panels, move |panels| all(panels.into_iter().map(panel).collect()))}
+            {live(move || faults_without_headline(app))}
             {page::ignored_keys()}
             <div class="tools">
                 <span class="name">{move || fixed_inputs(app)}</span>
@@ -96,6 +97,18 @@ pub fn compact_view(host_theme: RwSignal<Option<Theme>>) -> AnyView {
         </main>
     }
     .into_any()
+}
+
+fn faults_without_headline(app: App) -> AnyView {
+    let has_headline =
+        app.view.read().panels.as_ref().is_none_or(|panels| panels.contains(&Panel::Headline));
+    let reading = app.reading.read();
+    all(reading
+        .errors
+        .iter()
+        .filter(|_| !has_headline)
+        .map(|error| block("card alert", vec![text(error.to_string())]))
+        .collect())
 }
 
 fn shown_fields(app: App) -> Vec<Key> {

@@ -13,7 +13,7 @@ pub use wording::label;
 
 use crate::deferred::deferred;
 use crate::state::app;
-use crate::widgets::{all, block, card, live, note, text, when};
+use crate::widgets::{all, block, card, folded, live, note, text, when};
 
 const KERNEL_RARITIES: [Key; 7] = [
     Key::Name,
@@ -83,34 +83,20 @@ fn row(keys: &[Key]) -> AnyView {
     block("row", vec![fields(keys)])
 }
 
-/// Rare fields, which unfold when one has a value. They are not built until then.
+/// Nearly every imported kernel has a name, and no barrier or one.
+fn is_notable(key: Key, text: &str) -> bool {
+    !matches!((key, text), (Key::Name, _) | (Key::Barriers, "0" | "1"))
+}
+
+/// Rare fields, which unfold when one has a value.
 fn fold(title: &'static str, keys: Vec<Key>, preface: Option<fn() -> AnyView>) -> AnyView {
-    let app = app();
-    let keys = StoredValue::new(keys);
-    let is_open = RwSignal::new(false);
-    let has_values = Memo::new(move |_| {
-        app.draft
-            .read()
-            .fields()
-            .any(|(key, _)| key != Key::Name && keys.read_value().contains(&key))
-    });
-    let toggled =
-        move |event| is_open.set(event_target::<web_sys::HtmlDetailsElement>(&event).open());
-    let should_open = move || has_values.get() || is_open.get_untracked();
-    let content = move || {
-        all(preface
-            .map(|preface| preface())
-            .into_iter()
-            .chain([fields(&keys.read_value())])
-            .collect())
+    let (app, shown) = (app(), keys.clone());
+    let has_values = move || {
+        app.draft.read().fields().any(|(key, text)| is_notable(key, text) && keys.contains(&key))
     };
-    view! {
-        <details class="fold" prop:open=should_open on:toggle=toggled>
-            <summary>{title}</summary>
-            {when(move || is_open.get() || has_values.get(), content)}
-        </details>
-    }
-    .into_any()
+    let content =
+        move || all(preface.map(|preface| preface()).into_iter().chain([fields(&shown)]).collect());
+    folded(title, Box::new(has_values), Box::new(content))
 }
 
 pub fn sources() -> AnyView {

@@ -47,7 +47,12 @@ pub(super) fn device_field(is_invalid: Signal<Option<&'static str>>) -> AnyView 
         is_invalid,
         resting: Signal::derive(resting),
         on_focus: Callback::new(move |()| restart()),
-        on_type: Callback::new(move |name: String| edit(&name)),
+        // The answer follows the likeliest GPU from the first letters on.
+        on_type: Callback::new(move |name: String| {
+            let likeliest =
+                Device::matching(&name).first().copied().filter(|_| !name.trim().is_empty());
+            edit(Device::find(&name).or(likeliest).map_or(&name, |device| device.id()));
+        }),
         on_pick: Callback::new(move |device: Device| {
             edit(device.id());
             restart();
@@ -84,6 +89,8 @@ impl Picker {
             on_pick.run(device);
             finish();
         };
+        let pick_active =
+            move || matches.get_untracked().get(active.get_untracked()).copied().map_or((), pick);
         // Back and Forward change the GPU under the typed text.
         let listener = window_event_listener(leptos::ev::popstate, move |_| {
             finish();
@@ -97,7 +104,8 @@ impl Picker {
                 "ArrowDown" | "ArrowUp" if count == 0 => is_open.set(true),
                 "ArrowDown" => active.set((at + 1) % count),
                 "ArrowUp" => active.set((at + count - 1) % count),
-                "Enter" => matches.get_untracked().get(at).copied().map_or((), pick),
+                "Enter" => pick_active(),
+                "Tab" if at > 0 => return pick_active(),
                 "Escape" if count > 0 => is_open.set(false),
                 _ => return,
             }
@@ -109,11 +117,17 @@ impl Picker {
             query.set(Some(text.clone()));
             is_open.set(true);
             active.set(0);
+            browser::reveal(&option_id(0));
             on_type.run(text);
         };
         let focused = move |event: leptos::ev::FocusEvent| {
             event_target::<web_sys::HtmlInputElement>(&event).select();
             on_focus.run(());
+        };
+        let clicked = move |event: MouseEvent| {
+            if query.read_untracked().is_none() {
+                event_target::<web_sys::HtmlInputElement>(&event).select();
+            }
         };
         let option = move |(at, device): (usize, Device)| {
             view! {
@@ -143,6 +157,7 @@ impl Picker {
                     on:input=typed
                     on:keydown=key_down
                     on:focus=focused
+                    on:click=clicked
                     on:blur=move |_| finish()
                 />
                 <ul role="listbox" id=list_id aria-label="GPUs" tabindex="-1" hidden=move || !is_open.get() on:mousedown=|event: MouseEvent| event.prevent_default()>

@@ -13,7 +13,7 @@ pub fn label(key: Key, scenario: &Scenario) -> String {
     capital(&match key {
         Key::Device => "GPU".into(),
         Key::Api => "API".into(),
-        Key::Units => format!("{}s", if terms.unit == "WGP" { "CU" } else { terms.unit }),
+        Key::Units => format!("{}s", summary::counted_unit(terms.unit)),
         Key::Regs => format!("{register}s"),
         Key::Agprs => "AGPRs".into(),
         Key::Sgprs => "SGPRs".into(),

@@ -90,6 +90,35 @@ fn describes_device(key: Key) -> bool {
 }
 
 impl FoundKernel {
+    pub fn lacks(&self, key: Key) -> bool {
+        self.unstated.split(',').any(|name| name == key.name())
+    }
+
+    pub fn is_open_in(&self, form: &Scenario) -> bool {
+        let is_for_gpu = self.arch.is_empty() || self.arch == form.device.architecture().id();
+        is_for_gpu && form.name.as_deref() == Some(Draft::from_query(&self.query).0.get(Key::Name))
+    }
+
+    /// Takes what it lacks from another file about the same kernel, such as Triton's JSON from its
+    /// cubin, and says whether there was anything.
+    pub fn complete_from(&mut self, other: &Self) -> bool {
+        let gaps: Vec<Key> =
+            Key::all().filter(|&key| self.lacks(key) && !other.lacks(key)).collect();
+        if gaps.is_empty() || (&self.name, &self.arch) != (&other.name, &other.arch) {
+            return false;
+        }
+        let [mut draft, known] =
+            [&self.query, &other.query].map(|query| Draft::from_query(query).0);
+        gaps.into_iter().for_each(|key| draft.set(key, known.get(key)));
+        self.query = draft.query();
+        self.unstated = Key::all()
+            .filter(|&key| self.lacks(key) && other.lacks(key))
+            .map(Key::name)
+            .collect::<Vec<_>>()
+            .join(",");
+        true
+    }
+
     /// The file's figures, and the form's GPU and launch where the file has none. Whatever
     /// matters and did not come from the file is marked as assumed.
     pub fn applied_to(&self, form: &Scenario) -> Draft {

@@ -12,7 +12,7 @@ use js_sys::Array;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wavefit_engine::text::{count, list};
-use wavefit_engine::{Key, Panel};
+use wavefit_engine::{Key, Panel, Scenario};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 
 pub use drop_zone::drop_zone;
@@ -32,6 +32,10 @@ pub struct Imports {
     /// The kernels of the import before, to show what rose or fell.
     earlier: RwSignal<Arc<[FoundKernel]>>,
     devices: RwSignal<Vec<FoundDevice>>,
+    filter: RwSignal<String>,
+    sort: RwSignal<Option<table::Sort>>,
+    /// The form before and after a kernel was last opened.
+    displaced: StoredValue<Option<(Scenario, Scenario)>>,
     /// What is in the paste box. It stays there until it has been understood.
     text: RwSignal<String>,
     status: RwSignal<String>,
@@ -47,6 +51,9 @@ impl Imports {
             kernels: RwSignal::default(),
             earlier: RwSignal::default(),
             devices: RwSignal::default(),
+            filter: RwSignal::default(),
+            sort: RwSignal::default(),
+            displaced: StoredValue::new(None),
             text: RwSignal::default(),
             status: RwSignal::default(),
             error: RwSignal::default(),
@@ -113,9 +120,25 @@ impl Imports {
         self.error.set(error);
     }
 
+    /// The form as its user left it: one kernel's own launch is not assumed for the next.
+    fn form(self) -> Scenario {
+        let mut form = self.app.typed.get();
+        if let Some((before, after)) = &*self.displaced.read_value() {
+            form.local = if form.local == after.local { before.local } else { form.local };
+            form.grid = if form.grid == after.grid { before.grid } else { form.grid };
+        }
+        form
+    }
+
+    fn open(self, kernel: &FoundKernel) {
+        let before = untrack(|| self.form());
+        self.app.go(&kernel.applied_to(&before).query());
+        self.displaced.set_value(Some((before, self.app.typed.get_untracked())));
+    }
+
     /// One finding fills the form at once; several are left to choose from.
     fn take(self, findings: &Findings) {
-        let (app, kernels, devices) = (self.app, findings.kernels(), findings.devices());
+        let (app, mut kernels, devices) = (self.app, findings.kernels(), findings.devices());
         let found = [(kernels.len(), "kernel"), (devices.len(), "device")];
         let found: Vec<String> =
             found.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| count(n as u64, noun)).collect();
@@ -132,16 +155,22 @@ impl Imports {
             let link = device.applied_to(&app.typed.read());
             app.go(&link);
         }
-        if let [kernel] = &kernels[..] {
-            let link = kernel.applied_to(&app.typed.read()).query();
-            app.go(&link);
+        let earlier = self.kernels.get_untracked();
+        let is_joined = match (&mut kernels[..], &earlier[..]) {
+            ([kernel], [other]) => kernel.complete_from(other),
+            _ => false,
+        };
+        let form = app.typed.get_untracked();
+        let rebuilt = kernels.iter().find(|kernel| kernel.is_open_in(&form));
+        if let Some(kernel) = rebuilt.or(kernels.first().filter(|_| kernels.len() == 1)) {
+            self.open(kernel);
         }
         let has_choice = kernels.len() > 1 || !devices.is_empty() && only_device.is_none();
         if !devices.is_empty() {
             self.devices.set(devices);
         }
         if !kernels.is_empty() {
-            self.earlier.set(self.kernels.get());
+            self.earlier.set(if is_joined { Arc::default() } else { earlier });
             self.kernels.set(kernels.into());
         }
         app.edit(Key::Tab, Panel::Kernels.name());

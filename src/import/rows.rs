@@ -36,7 +36,7 @@ impl Column {
             "Kernel",
             "Target",
             "Registers",
-            "Local bytes",
+            "Group memory",
             "Spills",
             "Group size",
             "Occupancy",
@@ -76,7 +76,7 @@ impl<'a> Row<'a> {
         let others = others
             .iter()
             .filter_map(|&(key, noun)| Some(format!("{} {noun}", figure(key).filter(|&n| n > 0)?)));
-        let lds_is_stated = !kernel.unstated.split(',').any(|name| name == Key::Lds.name());
+        let lds_is_stated = !kernel.lacks(Key::Lds);
         Self {
             kernel,
             target: marked(

@@ -36,6 +36,8 @@ pub fn kernels() -> AnyView {
         imports.kernels.to_any_source(),
         imports.earlier.to_any_source(),
         imports.devices.to_any_source(),
+        imports.filter.to_any_source(),
+        imports.sort.to_any_source(),
     ]);
     let is_empty = move || imports.kernels.read().is_empty() && imports.devices.read().is_empty();
     let help = || {
@@ -57,19 +59,17 @@ pub fn kernels() -> AnyView {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Sort {
+pub struct Sort {
     column: Column,
     descending: bool,
 }
 
 fn kernel_table(imports: Imports) -> AnyView {
-    let Imports { app, kernels, earlier, .. } = imports;
-    let filter = RwSignal::new(String::new());
-    let sort = RwSignal::new(None::<Sort>);
+    let Imports { kernels, earlier, filter, sort, .. } = imports;
     let shown = RwSignal::new(PAGE);
     // Only these inputs bear on a row, so typing in other fields leaves the table alone.
     let form = Memo::new(move |_| {
-        let mut form = app.scenario.get();
+        let mut form = imports.form();
         (form.kernel, form.name, form.assumed, form.grid) = Default::default();
         form
     });
@@ -91,15 +91,17 @@ fn kernel_table(imports: Imports) -> AnyView {
         sorted.read().iter().copied().filter(|&at| matches(&kernels[at])).collect::<Vec<_>>()
     });
     let export = move || {
-        let (kernels, form) = (kernels.get_untracked(), app.scenario.get_untracked());
+        let (kernels, form) = (kernels.get_untracked(), untrack(|| imports.form()));
         let rows = listed.get_untracked().into_iter().map(|at| Row::new(&kernels[at], &form));
         browser::download("wavefit-kernels.csv", "text/csv", &rows::csv(rows, &address::permalink));
     };
     let body = move || {
         let (kernels, earlier, form, listed) =
             (kernels.read(), earlier.read(), form.read(), listed.read());
-        let rows =
-            listed.iter().take(shown.get()).map(|&at| cells(app, &kernels, at, &earlier, &form));
+        let rows = listed
+            .iter()
+            .take(shown.get())
+            .map(|&at| cells(imports, &kernels, at, &earlier, &form));
         let hidden = listed.len().saturating_sub(shown.get());
         let more = format!("Show more ({} hidden)", count(hidden as u64, "kernel"));
         all(vec![
@@ -109,7 +111,9 @@ fn kernel_table(imports: Imports) -> AnyView {
                 Column::ALL.map(|column| header(column, sort)).into(),
                 rows.collect(),
             ),
-            if hidden > 0 {
+            if listed.is_empty() {
+                note("No kernel fits the filter.")
+            } else if hidden > 0 {
                 button("", &more, move || *shown.write() += 4 * PAGE)
             } else {
                 nothing()
@@ -118,11 +122,11 @@ fn kernel_table(imports: Imports) -> AnyView {
     };
     view! {
         <div class="bar">
-            <input type="search" aria-label="Filter kernels" placeholder="Filter by name or target" on:input=move |event| filter.set(event_target_value(&event)) />
+            <input type="search" aria-label="Filter kernels" placeholder="Filter by name or target" prop:value=filter on:input=move |event| filter.set(event_target_value(&event)) />
             {button("", "Export CSV", export)}
         </div>
         {live(move || remarks(&kernels.read(), &earlier.read()))}
-        {results(body)}
+        {live(body)}
     }
     .into_any()
 }
@@ -148,7 +152,7 @@ fn twin<'a>(
 }
 
 fn cells(
-    app: App,
+    imports: Imports,
     kernels: &[FoundKernel],
     at: usize,
     earlier: &[FoundKernel],
@@ -162,7 +166,7 @@ fn cells(
             Column::Name => {
                 let kernel = row.kernel.clone();
                 let open = move || {
-                    app.go(&kernel.applied_to(&app.typed.get_untracked()).query());
+                    imports.open(&kernel);
                     window().scroll_to_with_x_and_y(0.0, 0.0);
                 };
                 button("link", &value.chars().take(LONGEST_NAME).collect::<String>(), open)
@@ -186,13 +190,11 @@ fn cells(
 }
 
 fn remarks(kernels: &[FoundKernel], earlier: &[FoundKernel]) -> AnyView {
-    let lacks = |key: Key| {
-        kernels.iter().any(|kernel| kernel.unstated.split(',').any(|name| name == key.name()))
-    };
+    let lacks = |key: Key| kernels.iter().any(|kernel| kernel.lacks(key));
     let gaps = [
         (Key::Device, "the target (pick a GPU of this vendor in the form)"),
         (Key::Local, "the group size (the form's is assumed)"),
-        (Key::DynLds, "dynamic local memory (0 is assumed)"),
+        (Key::DynLds, "dynamic group memory (0 is assumed)"),
     ];
     let gaps: Vec<String> =
         gaps.iter().filter(|&&(key, _)| lacks(key)).map(|&(_, gap)| gap.into()).collect();
@@ -207,10 +209,10 @@ fn remarks(kernels: &[FoundKernel], earlier: &[FoundKernel]) -> AnyView {
             .iter()
             .filter(|kernel| !present.contains(&(&kernel.name, &kernel.arch)))
             .count();
-        words += &format!(
-            "Changes are against the import before; {gone} of its {} are not in this one.",
-            count(earlier.len() as u64, "kernel")
-        );
+        words += "Changes are against the import before.";
+        if gone > 0 {
+            words += &format!(" It had {} that this one lacks.", count(gone as u64, "kernel"));
+        }
     }
     note(&words)
 }

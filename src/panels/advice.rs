@@ -1,7 +1,7 @@
 //! What to change, and what can grow for nothing.
 
 use leptos::prelude::*;
-use wavefit_engine::text::{count, list, number};
+use wavefit_engine::text::{count, number};
 use wavefit_engine::{Advice, Headroom, Knob, Report};
 
 use crate::widgets::*;
@@ -22,12 +22,10 @@ pub fn advice(report: &Report) -> AnyView {
         };
         lines.push(paragraph("", why));
     }
-    let room: Vec<String> = report.headroom.iter().map(|room| spare(room, report)).collect();
-    if !room.is_empty() {
-        lines.extend([
-            heading("Headroom"),
-            paragraph("", &format!("At no cost, the kernel can have {}.", list(&room, "and"))),
-        ]);
+    if !report.headroom.is_empty() {
+        let sentences: Vec<String> =
+            report.headroom.iter().map(|room| spare(room, report)).collect();
+        lines.extend([heading("Headroom"), paragraph("", &sentences.join(" "))]);
     }
     all(lines)
 }
@@ -47,9 +45,11 @@ fn spare(room: &Headroom, report: &Report) -> String {
         _ => ("byte", format!(" of {}", report.terms.lds)),
     };
     match room.spare {
-        0 => format!("no more {noun}s{of}"),
-        spare => {
-            format!("{}{of} (up to {})", count(spare, &format!("more {noun}")), number(room.most))
-        }
+        0 => format!("There is no {noun}{of} to spare."),
+        spare => format!(
+            "{}{of} (up to {}) would cost nothing.",
+            count(spare, &format!("more {noun}")),
+            number(room.most)
+        ),
     }
 }

@@ -13,10 +13,14 @@ use crate::widgets::*;
 /// A rival as typed: a device, and the text of its register count.
 type Entry = (String, String);
 
+/// Stands for a comma typed within an entry, where a real one would start the next.
+const INNER_COMMA: &str = "，";
+
 fn entries(app: App) -> Vec<Entry> {
     let entry = |text: &str| {
-        text.split_once(':')
-            .map_or((text.into(), String::new()), |(name, regs)| (name.into(), regs.into()))
+        text.split_once(':').map_or((text.into(), String::new()), |(name, regs)| {
+            (name.into(), regs.replace(INNER_COMMA, ","))
+        })
     };
     app.text(Key::Compare)
         .split(',')
@@ -30,7 +34,11 @@ fn change(app: App, edit: &dyn Fn(&mut Vec<Entry>)) {
     let mut entries = untrack(|| entries(app));
     edit(&mut entries);
     let text = |(name, regs): &Entry| {
-        if regs.is_empty() { name.clone() } else { format!("{name}:{regs}") }
+        if regs.is_empty() {
+            name.clone()
+        } else {
+            format!("{name}:{}", regs.replace(',', INNER_COMMA))
+        }
     };
     app.edit(Key::Compare, &entries.iter().map(text).collect::<Vec<_>>().join(","));
 }
@@ -141,7 +149,7 @@ fn registers(app: App, at: usize, title: Signal<String>, comparison: Memo<Compar
         if at == 0 {
             app.edit(key, &text)
         } else {
-            change(app, &|entries| entries[at - 1].1 = text.replace(',', " "))
+            change(app, &|entries| entries[at - 1].1 = text.clone())
         }
     };
     let is_invalid = move || {
@@ -156,7 +164,7 @@ fn registers(app: App, at: usize, title: Signal<String>, comparison: Memo<Compar
         }
     };
     view! {
-        <input inputmode="numeric" aria-label=move || format!("Registers on {}", title.get()) aria-invalid=is_invalid placeholder=placeholder readonly=move || !is_editable(app, key) prop:value=typed on:input=edit />
+        <input inputmode="numeric" aria-label=move || format!("Registers on {}", title.get()) aria-invalid=is_invalid placeholder=placeholder readonly=move || !is_editable(app, key) prop:value=typed on:input=edit on:blur=move |_| app.end_edit() />
     }
     .into_any()
 }
@@ -179,6 +187,10 @@ fn adder(app: App) -> AnyView {
         on_pick: Callback::new(move |device: Device| {
             app.end_edit();
             change(app, &|entries| entries.push((device.id().into(), String::new())));
+            app.end_edit();
+            if untrack(|| entries(app)).len() == Rival::MOST {
+                crate::browser::focus("open-tab");
+            }
         }),
     };
     view! { <div class="field adder"><label for="add-gpu">"Add a GPU"</label>{picker.view()}</div> }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use wavefit_engine::text::percent;
-use wavefit_engine::{Key, LinkError, Problem, Report};
+use wavefit_engine::{Key, LinkError, Panel, Problem, Report};
 
 use crate::deferred::{deferred, with_rest};
 use crate::examples;
@@ -25,7 +25,7 @@ pub fn headline() -> AnyView {
             <div class="figure"><output name="occupancy" aria-label="occupancy">{occupancy}</output><small>"occupancy"</small></div>
             {live(move || if app.is_faulty.get() { first_fault(app) } else { sentence(&app.report.read()) })}
         </section>
-        <section class="card details" aria-label="The whole launch">
+        <section class="card details" id="details" tabindex="-1" aria-label="The whole launch">
             {live(move || counts(&app.report.read(), app.is_faulty.get()))}
             {live(move || if app.is_faulty.get() { faults(app) } else { remarks(&app.report.read()) })}
             {when(lacks_size, || deferred(|rest| (rest.suggested_sizes)()))}
@@ -52,6 +52,9 @@ fn sentence(report: &Report) -> AnyView {
         ),
         block("capacity", summary::capacity(report).into_iter().map(phrase).collect()),
     ];
+    lines.extend((!report.valid).then(|| {
+        button("quiet jump", "Why, and how to fix it", || crate::browser::reveal("details"))
+    }));
     lines.extend(report.caveats.iter().map(|caveat| paragraph("note caveat", caveat)));
     block("words", lines)
 }
@@ -80,7 +83,10 @@ fn faults(app: App) -> AnyView {
             "",
             vec![span("key", text(error.field())), text(format!(" {}", error.message()))],
         );
-        let key = Key::find(error.field()).filter(|&key| key != Key::Device);
+        let key = Key::find(error.field()).filter(|&key| {
+            key != Key::Device
+                && (key != Key::Compare || app.view.read().tab != Some(Panel::Compare))
+        });
         block(
             "offer fault",
             vec![
@@ -131,23 +137,14 @@ fn tools(app: App) -> AnyView {
             })
         }));
     };
-    let save_card = move || {
-        with_rest(Box::new(move |rest| {
-            rest.map_or((), |rest| {
-                save_svg(
-                    "result",
-                    &untrack(|| (rest.card)(&app.scenario.read(), &app.report.read())),
-                )
-            })
-        }));
-    };
+    let card: Draw = std::rc::Rc::new(move |rest| Some((rest.card)(&app.report.read())));
     let name = live(move || text(app.scenario.read().name.clone().unwrap_or_default()));
     block(
         "tools",
         vec![
             span("name", name),
             late_copy_button("quiet", "Copy as Markdown", Box::new(markdown)),
-            button("quiet", "Save as SVG", save_card),
+            saving_button("Save as SVG", "result".into(), card),
         ],
     )
 }

@@ -7,6 +7,7 @@ mod glossary;
 mod headline;
 mod latency;
 mod launch;
+mod map;
 mod resources;
 mod what_if;
 
@@ -14,6 +15,7 @@ use leptos::prelude::*;
 use wavefit_engine::Panel;
 
 pub use launch::suggested_sizes;
+pub use map::register_map_chart;
 
 use crate::deferred::deferred;
 use crate::widgets::nothing;

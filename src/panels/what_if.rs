@@ -1,13 +1,12 @@
 //! Occupancy against each input, and the advice that follows.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 use wavefit_engine::text::{count, percent};
-use wavefit_engine::{Knob, Scenario, Step, Sweep, Terms, register_map, sweep};
+use wavefit_engine::{Key, Knob, Scenario, Step, Sweep, Terms, sweep};
 
 use super::advice::advice;
 use super::explorer::{Chart, Spot, explorer};
+use crate::deferred::deferred;
 use crate::drawing::chart::{self, last_value};
 use crate::drawing::{Drawing, Point};
 use crate::state::app;
@@ -21,7 +20,7 @@ pub fn what_if() -> AnyView {
             return super::resources::absence(&app.report.read());
         }
         let charts = move || {
-            let charts = Knob::ALL.iter().map(|&knob| knob_chart(knob)).chain([map_chart()]);
+            let charts = Knob::ALL.iter().map(|&knob| knob_chart(knob));
             all(vec![
                 block("charts", charts.collect()),
                 note(
@@ -29,7 +28,19 @@ pub fn what_if() -> AnyView {
                 ),
             ])
         };
-        all(vec![results(charts), results(move || advice(&app.report.read()))])
+        let has_registers = move || Key::Regs.applies_to(&app.scenario.read());
+        let map = || {
+            folded(
+                "Map of registers against group size",
+                Box::new(|| false),
+                Box::new(|| results(|| deferred(|rest| (rest.register_map)()))),
+            )
+        };
+        all(vec![
+            results(charts),
+            when(has_registers, map),
+            results(move || advice(&app.report.read())),
+        ])
     })
 }
 
@@ -43,29 +54,7 @@ fn knob_chart(knob: Knob) -> AnyView {
     explorer(knob.name(), Box::new(make))
 }
 
-fn map_chart() -> AnyView {
-    let app = app();
-    // The map's axes are the inputs that change most, and it depends on neither.
-    let backdrop = StoredValue::new(None::<(Scenario, Arc<Backdrop>)>);
-    let make = move || {
-        let mut scenario = app.scenario.get();
-        let regs = scenario.kernel.regs.take();
-        (scenario.local, scenario.grid) = (None, None);
-        let (report, mut cached) = (app.report.read(), backdrop.write_value());
-        cached.take_if(|(drawn_for, _)| *drawn_for != scenario);
-        if cached.is_none() {
-            let columns = register_map(&scenario);
-            let drawing = chart::map(&columns, &report.terms)?;
-            *cached = Some((scenario, Arc::new(Backdrop { columns, drawing })));
-        }
-        let current = (report.items_per_group.unwrap_or(0), regs.unwrap_or(0));
-        Some(Box::new(Map { backdrop: cached.as_ref()?.1.clone(), current, terms: report.terms })
-            as Box<dyn Chart>)
-    };
-    explorer("map", Box::new(make))
-}
-
-fn amount(knob: Knob, value: u32, terms: &Terms) -> String {
+pub fn amount(knob: Knob, value: u32, terms: &Terms) -> String {
     let noun = match knob {
         Knob::GroupSize => terms.item,
         Knob::Regs => terms.register,
@@ -75,7 +64,7 @@ fn amount(knob: Knob, value: u32, terms: &Terms) -> String {
     count(value, noun)
 }
 
-fn outcome(step: &Step, terms: &Terms) -> String {
+pub fn outcome(step: &Step, terms: &Terms) -> String {
     if step.launches {
         format!("{}, limited by {}", percent(step.occupancy), terms.resources(&step.limiters))
     } else {
@@ -84,7 +73,7 @@ fn outcome(step: &Step, terms: &Terms) -> String {
 }
 
 /// The end of the next step in a direction: the most that gives that result.
-fn neighbour(sweep: &Sweep, value: u32, direction: i32) -> u32 {
+pub fn neighbour(sweep: &Sweep, value: u32, direction: i32) -> u32 {
     let mut ends = sweep.steps.iter().map(|step| step.to);
     match direction {
         0 => None,
@@ -143,83 +132,5 @@ impl Chart for Steps {
 
     fn adopt(&self, (value, _): Spot, scenario: &Scenario) -> Scenario {
         self.sweep.knob.turn(scenario, value)
-    }
-}
-
-struct Backdrop {
-    columns: Vec<(u32, Sweep)>,
-    drawing: Drawing,
-}
-
-struct Map {
-    backdrop: Arc<Backdrop>,
-    current: Spot,
-    terms: Terms,
-}
-
-impl Map {
-    /// A column spans the sizes up to its own.
-    fn middle(&self, items: u32) -> f64 {
-        f64::from(items) - f64::from(self.backdrop.columns[0].0.min(items)) / 2.0
-    }
-
-    fn column(&self, items: u32) -> usize {
-        self.backdrop
-            .columns
-            .partition_point(|&(size, _)| size < items)
-            .min(self.backdrop.columns.len() - 1)
-    }
-}
-
-impl Chart for Map {
-    fn title(&self) -> String {
-        format!("Occupancy by {} size and {}s", self.terms.group, self.terms.register)
-    }
-
-    fn drawing(&self) -> Option<Drawing> {
-        let mut drawing = self.backdrop.drawing.clone();
-        if let (items @ 1.., regs @ 1..) = self.current {
-            chart::map_frame(&self.backdrop.columns)?.mark(
-                &mut drawing,
-                self.middle(items),
-                regs.into(),
-            );
-        }
-        Some(drawing)
-    }
-
-    fn current(&self) -> Spot {
-        self.current
-    }
-
-    fn spot_at(&self, place: Point) -> Spot {
-        let (items, regs) = chart::map_frame(&self.backdrop.columns)
-            .map_or((0.0, 0.0), |frame| frame.values_at(place));
-        let (size, sweep) = &self.backdrop.columns[self.column(items.ceil() as u32)];
-        (*size, (regs.ceil() as u32).clamp(1, last_value(sweep)))
-    }
-
-    fn step(&self, (items, regs): Spot, by: (i32, i32)) -> Spot {
-        let column = self
-            .column(items)
-            .saturating_add_signed(by.0 as isize)
-            .min(self.backdrop.columns.len() - 1);
-        let (size, sweep) = &self.backdrop.columns[column];
-        (*size, neighbour(sweep, regs.max(1), by.1))
-    }
-
-    fn read(&self, (items, regs): Spot) -> Option<(Point, String)> {
-        let (_, sweep) = self.backdrop.columns.iter().find(|&&(size, _)| size == items)?;
-        let at = chart::map_frame(&self.backdrop.columns)?.at(self.middle(items), regs.into());
-        let [items_text, regs_text] = [(Knob::GroupSize, items), (Knob::Regs, regs)]
-            .map(|(knob, value)| amount(knob, value, &self.terms));
-        Some((
-            at,
-            format!("{items_text}, {regs_text}: {}", outcome(sweep.step_at(regs)?, &self.terms)),
-        ))
-    }
-
-    fn adopt(&self, (items, regs): Spot, scenario: &Scenario) -> Scenario {
-        Knob::Regs.turn(&Knob::GroupSize.turn(scenario, items), regs)
     }
 }

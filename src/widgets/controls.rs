@@ -11,8 +11,20 @@ use crate::state::app;
 
 pub fn button(class: &'static str, label: &str, action: impl Fn() + 'static) -> AnyView {
     fn boxed(class: &'static str, label: String, action: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" class=class on:click=move |_| action()>{label}</button> }
-            .into_any()
+        let click = move |event: leptos::ev::MouseEvent| {
+            let region =
+                event_target::<web_sys::Element>(&event).closest("[id][tabindex]").ok().flatten();
+            action();
+            // An action may remove its own button. The keyboard then carries on from nearby.
+            request_animation_frame(move || {
+                if let Some(region) = region
+                    .filter(|_| document().active_element() == document().body().map(Into::into))
+                {
+                    browser::focus(&region.id());
+                }
+            });
+        };
+        view! { <button type="button" class=class on:click=click>{label}</button> }.into_any()
     }
     boxed(class, label.into(), Box::new(action))
 }
@@ -20,6 +32,9 @@ pub fn button(class: &'static str, label: &str, action: impl Fn() + 'static) -> 
 /// A button that moves to another scenario.
 pub fn apply(label: &str, link: &str) -> AnyView {
     let (app, link) = (app(), link.to_owned());
+    if app.report.read().link == link {
+        return span("note", text("In use"));
+    }
     if !crate::embed::allows(app, &link) {
         return nothing();
     }
@@ -51,14 +66,15 @@ pub fn late_copy_button(
     let shown = RwSignal::new(label);
     let copy = move |content: String| {
         spawn_local(async move {
-            if browser::copy(&content).await.is_err() {
+            if browser::copy(&content).await.is_ok() {
+                shown.try_set("Copied");
+            } else {
                 _ = window().prompt_with_message_and_default(
                     "The clipboard is not available. Copy this:",
                     &content,
                 );
-                return;
+                shown.try_set("No clipboard here");
             }
-            shown.try_set("Copied");
             set_timeout(move || _ = shown.try_set(label), Duration::from_millis(1500));
         });
     };

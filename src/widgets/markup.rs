@@ -82,5 +82,5 @@ pub fn table(
 }
 
 pub fn alert(message: RwSignal<String>) -> AnyView {
-    view! { <p class="alert" role="alert">{move || message.get()}</p> }.into_any()
+    view! { <p class="alert" role="alert" tabindex=move || message.read().contains('\n').then_some("0")>{move || message.get()}</p> }.into_any()
 }

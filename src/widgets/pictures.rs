@@ -1,10 +1,13 @@
 //! Drawings, in the page and as files.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 
 use super::button;
-use crate::browser;
+use crate::deferred::{Rest, with_rest};
 use crate::drawing::Drawing;
+use crate::state::app;
 
 pub fn picture(drawing: Drawing) -> AnyView {
     view! { <div class="picture" inner_html=drawing.svg()></div> }.into_any()
@@ -34,18 +37,27 @@ pub fn live_picture(draw: Box<dyn Fn() -> Option<Drawing>>) -> AnyView {
     view! { <div class="picture" node_ref=holder></div> }.into_any()
 }
 
-pub fn save_svg(name: &str, drawing: &Drawing) {
-    browser::download(&format!("wavefit-{name}.svg"), "image/svg+xml", &drawing.svg());
-}
-
 pub fn svg_button(
     label: &str,
     name: String,
     draw: impl Fn() -> Option<Drawing> + 'static,
 ) -> AnyView {
+    saving_button(label, name, Rc::new(move |_| draw()))
+}
+
+pub type Draw = Rc<dyn Fn(&Rest) -> Option<Drawing>>;
+
+/// For a picture whose code may have yet to arrive.
+pub fn saving_button(label: &str, name: String, draw: Draw) -> AnyView {
+    let scenario = app().scenario;
     button("quiet", label, move || {
-        if let Some(drawing) = untrack(&draw) {
-            save_svg(&name, &drawing);
-        }
+        let (name, draw) = (name.clone(), draw.clone());
+        with_rest(Box::new(move |rest| {
+            if let Some((rest, drawing)) =
+                rest.and_then(|rest| Some((rest, untrack(|| draw(rest))?)))
+            {
+                (rest.save_svg)(&name, drawing, &scenario.read_untracked());
+            }
+        }));
     })
 }

@@ -49,3 +49,23 @@ pub fn when(
     }
     boxed(Box::new(condition), Box::new(make))
 }
+
+/// A disclosure that opens by itself when it `matters`. Its content is not built until it is open.
+pub fn folded(
+    title: &'static str,
+    matters: Box<dyn Fn() -> bool + Send + Sync>,
+    content: Box<dyn Fn() -> AnyView + Send>,
+) -> AnyView {
+    let is_open = RwSignal::new(false);
+    let matters = Memo::new(move |_| matters());
+    let toggled = move |event| {
+        _ = is_open.try_set(event_target::<web_sys::HtmlDetailsElement>(&event).open())
+    };
+    view! {
+        <details class="fold" prop:open=move || matters.get() || is_open.get_untracked() on:toggle=toggled>
+            <summary>{title}</summary>
+            {when(move || is_open.get() || matters.get(), content)}
+        </details>
+    }
+    .into_any()
+}

@@ -16,18 +16,24 @@ impl Device {
         })
     }
 
-    /// The devices that fit a partial name, best first; failing that, the nearest spellings.
-    pub fn search(query: &str) -> Vec<Self> {
-        let query = plain_target(&query.chars().take(LONGEST_QUERY).collect::<String>());
+    /// The devices that fit a partial name, best first.
+    pub fn matching(query: &str) -> Vec<Self> {
+        let query = shortened(query);
         let wanted = essence(&query);
-        let fitting = ranked(|device| device.misfit(&query, &wanted));
-        if !fitting.is_empty() {
-            return fitting;
+        ranked(&|device| device.misfit(&query, &wanted))
+    }
+
+    /// As `matching`, but with the nearest spellings if none fits.
+    pub fn search(query: &str) -> Vec<Self> {
+        let mut found = Self::matching(query);
+        if found.is_empty() {
+            let wanted = essence(&shortened(query));
+            found = ranked(&|device| {
+                device.names().map(|name| distance(&essence(name), &wanted)).min()
+            });
+            found.truncate(5);
         }
-        let mut nearest =
-            ranked(|device| device.names().map(|name| distance(&essence(name), &wanted)).min());
-        nearest.truncate(5);
-        nearest
+        found
     }
 
     fn misfit(self, query: &str, wanted: &str) -> Option<usize> {
@@ -49,7 +55,11 @@ impl Device {
     }
 }
 
-fn ranked(misfit: impl Fn(Device) -> Option<usize>) -> Vec<Device> {
+fn shortened(query: &str) -> String {
+    plain_target(&query.chars().take(LONGEST_QUERY).collect::<String>())
+}
+
+fn ranked(misfit: &dyn Fn(Device) -> Option<usize>) -> Vec<Device> {
     let mut found: Vec<(usize, Device)> = Vec::new();
     for device in Device::all() {
         if let Some(misfit) = misfit(device) {
