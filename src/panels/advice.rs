@@ -45,7 +45,7 @@ fn spare(room: &Headroom, report: &Report) -> String {
         _ => ("byte", format!(" of {}", report.terms.lds)),
     };
     match room.spare {
-        0 => format!("There is no {noun}{of} to spare."),
+        0 => format!("One more {noun}{of} would be one too many."),
         spare => format!(
             "{}{of} (up to {}) would cost nothing.",
             count(spare, &format!("more {noun}")),

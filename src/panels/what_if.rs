@@ -20,9 +20,9 @@ pub fn what_if() -> AnyView {
             return super::resources::absence(&app.report.read());
         }
         let charts = move || {
-            let charts = Knob::ALL.iter().map(|&knob| knob_chart(knob));
+            let charts = [Knob::GroupSize, Knob::Regs, Knob::Lds, Knob::Sgprs].map(knob_chart);
             all(vec![
-                block("charts", charts.collect()),
+                block("charts", charts.into()),
                 note(
                     "Point at a chart to read it, or use the arrow keys. A click or Enter adopts the point.",
                 ),
@@ -48,10 +48,14 @@ fn knob_chart(knob: Knob) -> AnyView {
     let scenario = app().scenario;
     let make = move || {
         let scenario = scenario.read();
-        Some(Box::new(Steps { sweep: sweep(&scenario, knob)?, terms: scenario.terms() })
-            as Box<dyn Chart>)
+        let sweep = sweep(&scenario, knob).filter(|sweep| knob != Knob::Sgprs || varies(sweep))?;
+        Some(Box::new(Steps { sweep, terms: scenario.terms() }) as Box<dyn Chart>)
     };
     explorer(knob.name(), Box::new(make))
+}
+
+fn varies(sweep: &Sweep) -> bool {
+    sweep.steps.iter().any(|step| step.groups != sweep.steps[0].groups)
 }
 
 pub fn amount(knob: Knob, value: u32, terms: &Terms) -> String {
