@@ -65,7 +65,6 @@ impl App {
         publish(self.view, typed.view.clone());
         publish(self.typed, typed);
         publish(self.is_faulty, is_faulty);
-
         publish(self.reading, reading);
         publish(self.draft, draft);
     }
