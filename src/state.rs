@@ -199,6 +199,11 @@ fn on_stand_in(draft: &Draft, device: &str) -> Scenario {
     draft.read().scenario.expect("the stand-in is in the catalog")
 }
 
+/// Whether a list of keys, as a link writes it, has this one.
+pub fn lists(keys: &str, key: Key) -> bool {
+    keys.split(',').any(|name| name == key.name())
+}
+
 fn confirm(draft: &mut Draft, key: Key) {
     let still_assumed: Vec<&str> =
         draft.get(Key::Assumed).split(',').filter(|&name| name != key.name()).collect();

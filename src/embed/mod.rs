@@ -42,6 +42,10 @@ fn has_field(key: Key) -> bool {
     .contains(&key)
 }
 
+fn shows(app: App, panel: Panel) -> bool {
+    app.view.read().panels.as_deref().unwrap_or(&USUAL_PANELS).contains(&panel)
+}
+
 /// Whether readers may change a field. Unless the author has chosen, they may change any.
 pub fn is_editable(app: App, key: Key) -> bool {
     !app.is_embed || app.view.read().edit.as_ref().is_none_or(|editable| editable.contains(&key))
@@ -67,8 +71,7 @@ pub fn compact_view(host_theme: RwSignal<Option<Theme>>) -> AnyView {
     document().document_element().inspect(|root| root.set_class_name("embedded"));
     bridge::connect(app, host_theme);
     let panels = move || {
-        let chosen = app.view.read().panels.clone().unwrap_or(USUAL_PANELS.into());
-        EMBEDDABLE_PANELS.into_iter().filter(|panel| chosen.contains(panel)).collect::<Vec<_>>()
+        EMBEDDABLE_PANELS.into_iter().filter(|&panel| shows(app, panel)).collect::<Vec<_>>()
     };
     let panel = |panel: Panel| match panel {
         Panel::Form => compact_form(),
@@ -100,8 +103,7 @@ pub fn compact_view(host_theme: RwSignal<Option<Theme>>) -> AnyView {
 }
 
 fn faults_without_headline(app: App) -> AnyView {
-    let has_headline =
-        app.view.read().panels.as_ref().is_none_or(|panels| panels.contains(&Panel::Headline));
+    let has_headline = shows(app, Panel::Headline);
     let reading = app.reading.read();
     all(reading
         .errors
@@ -113,7 +115,7 @@ fn faults_without_headline(app: App) -> AnyView {
 
 fn shown_fields(app: App) -> Vec<Key> {
     let view = app.view.read();
-    let has_form = view.panels.as_ref().is_none_or(|panels| panels.contains(&Panel::Form));
+    let has_form = shows(app, Panel::Form);
     let chosen = view.edit.clone().unwrap_or(USUAL_FIELDS.into());
     Key::all().filter(|key| has_form && has_field(*key) && chosen.contains(key)).collect()
 }

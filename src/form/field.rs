@@ -5,7 +5,7 @@ use wavefit_engine::Key;
 
 use super::choices::{Choices, choices};
 use super::{picker, wording};
-use crate::state::{App, app};
+use crate::state::{App, app, lists};
 use crate::widgets::keyed;
 
 pub fn id(key: Key) -> String {
@@ -33,8 +33,7 @@ pub fn field(key: Key) -> AnyView {
         ),
     };
     let label = move || {
-        let is_assumed =
-            app.draft.read().get(Key::Assumed).split(',').any(|name| name == key.name());
+        let is_assumed = lists(app.draft.read().get(Key::Assumed), key);
         wording::label(key, &app.typed.read()) + if is_assumed { " (assumed)" } else { "" }
     };
     view! {

@@ -3,6 +3,8 @@
 use wasm_bindgen::prelude::*;
 use wavefit_engine::{Device, Draft, Key, Scenario};
 
+use crate::state::lists;
+
 #[wasm_bindgen]
 extern "C" {
     /// The result of `read` in the JavaScript API.
@@ -91,12 +93,16 @@ fn describes_device(key: Key) -> bool {
 
 impl FoundKernel {
     pub fn lacks(&self, key: Key) -> bool {
-        self.unstated.split(',').any(|name| name == key.name())
+        lists(&self.unstated, key)
     }
 
     pub fn is_open_in(&self, form: &Scenario) -> bool {
         let is_for_gpu = self.arch.is_empty() || self.arch == form.device.architecture().id();
-        is_for_gpu && form.name.as_deref() == Some(Draft::from_query(&self.query).0.get(Key::Name))
+        is_for_gpu
+            && form
+                .name
+                .as_ref()
+                .is_some_and(|name| name == Draft::from_query(&self.query).0.get(Key::Name))
     }
 
     /// Takes what it lacks from another file about the same kernel, such as Triton's JSON from its

@@ -6,6 +6,7 @@ use wavefit_engine::text::{capital, number, percent};
 use wavefit_engine::{Key, Scenario, occupancy};
 
 use super::found::FoundKernel;
+use crate::state::lists;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Column {
@@ -67,7 +68,7 @@ impl<'a> Row<'a> {
         let figure = |key| draft.get(key).parse::<u32>().ok();
         let marked = |key: Key, text: &str| match text {
             "" => "not stated".into(),
-            _ if draft.get(Key::Assumed).split(',').any(|name| name == key.name()) => {
+            _ if lists(draft.get(Key::Assumed), key) => {
                 format!("{text} (assumed)")
             }
             _ => text.into(),

@@ -32,7 +32,8 @@ pub struct CommonSize {
 /// Runs the scenario on its own GPU and on its rivals. Register counts do not carry between
 /// vendors, so a rival of another family has none until it is given its own.
 pub fn compare(scenario: &Scenario) -> Comparison {
-    Comparison { scenarios: line_up(scenario), common: common_size(scenario) }
+    let scenarios = line_up(scenario);
+    Comparison { common: common_size(scenario, &scenarios), scenarios }
 }
 
 fn line_up(scenario: &Scenario) -> Vec<Scenario> {
@@ -47,8 +48,7 @@ fn line_up(scenario: &Scenario) -> Vec<Scenario> {
     [scenario.clone()].into_iter().chain(scenario.rivals.iter().map(on)).collect()
 }
 
-fn common_size(scenario: &Scenario) -> Option<CommonSize> {
-    let scenarios = line_up(scenario);
+fn common_size(scenario: &Scenario, scenarios: &[Scenario]) -> Option<CommonSize> {
     let launches: Vec<Launch> = scenarios.iter().map(Launch::new).collect();
     let largest = launches.iter().map(Launch::largest_group).min()?;
 

@@ -85,7 +85,12 @@ impl Extent {
         self
     }
 
-    pub(crate) fn zip(&self, other: &Self, combine: fn(u128, u128) -> u128) -> Self {
+    /// With 1 in place of any 0.
+    pub(crate) fn non_empty(&self) -> Self {
+        Self::from_fn(self.rank, |i| self.axes[i].max(1))
+    }
+
+    fn zip(&self, other: &Self, combine: fn(u128, u128) -> u128) -> Self {
         Self::from_fn(self.rank.max(other.rank), |i| combine(self.axes[i], other.axes[i]))
     }
 

@@ -114,7 +114,7 @@ pub fn plan(scenario: &Scenario) -> Plan {
         _ => scenario.clone(),
     };
     Plan {
-        padded: best(true).filter(|_| is_awkward),
+        padded: if is_awkward { best(true) } else { None },
         exact: best(false),
         driver_choice: launch.driver_choice(),
         persistent: Launch::new(&sized).persistent(),
@@ -243,7 +243,5 @@ impl Launch<'_> {
 
 fn valid_link(scenario: &Scenario) -> Option<String> {
     let launch = Launch::new(scenario);
-    (launch.is_valid() && launch.covers_problem())
-        .then(|| scenario.link())
-        .filter(|link| Scenario::from_link(link).is_ok())
+    if launch.is_valid() && launch.covers_problem() { scenario.readable_link() } else { None }
 }

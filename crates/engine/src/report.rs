@@ -4,7 +4,7 @@ use crate::advice::{self, Advice, Headroom};
 use crate::extent::Extent;
 use crate::launch::{Launch, Problem, caveats, warnings};
 use crate::occupancy::{Budget, Resource, amd_tools, mobile};
-use crate::rounds::Rounds;
+
 use crate::scenario::{Api, Scenario};
 use crate::terms::Terms;
 
@@ -144,7 +144,7 @@ pub fn analyze(scenario: &Scenario) -> Report {
     let concurrent = fill.and_then(|fill| fill.concurrent);
     let resident =
         total.zip(concurrent).map(|(total, concurrent)| total.min(concurrent.into()) as u64);
-    let rounds = total.zip(fill).and_then(|(total, fill)| Rounds::new(total, &fill));
+    let rounds = fill.and_then(|fill| launch.rounds(&fill));
     let round_count = rounds.map(|rounds| rounds.count).or(total.filter(|&total| total == 0));
 
     Report {

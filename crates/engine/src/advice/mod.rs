@@ -57,7 +57,7 @@ struct Adviser<'a> {
 
 pub(crate) fn advise(launch: &Launch) -> Vec<Advice> {
     let (Some(items), Some(fill)) = (launch.items(), launch.fill()) else { return Vec::new() };
-    let rounds = launch.groups.and_then(|groups| Rounds::new(groups.total(), &fill));
+    let rounds = launch.rounds(&fill);
     let adviser = Adviser { launch, items, fill, rounds };
 
     let mut ideas = adviser.leaner_kernels();
@@ -83,7 +83,7 @@ impl Adviser<'_> {
         let next = Launch::new(&idea.scenario);
         let added_padding = next.padding(&next.local?) - self.launch.padding(&self.launch.local?);
         let fill = next.fill().filter(|_| next.is_valid())?;
-        let rounds = next.groups.and_then(|groups| Rounds::new(groups.total(), &fill));
+        let rounds = next.rounds(&fill);
         let gain = fill.occupancy - self.fill.occupancy;
         let average_gain = rounds
             .zip(self.rounds)
@@ -111,8 +111,7 @@ impl Adviser<'_> {
             ),
             _ => format!("{} occupancy", percent(fill.occupancy)),
         };
-        let link = idea.scenario.link();
-        Scenario::from_link(&link).ok()?;
+        let link = idea.scenario.readable_link()?;
         let advice = Advice {
             message: format!("{}: {outcome}.{}", idea.change, idea.aside),
             how: idea.how,

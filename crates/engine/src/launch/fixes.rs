@@ -41,9 +41,8 @@ fn complete(steps: &mut Vec<Remedy>, effort: &mut u32) -> Option<Fix> {
     let scenario = steps.last()?.scenario.clone();
     let launch = Launch::new(&scenario);
     let Some(&rule) = launch.broken_rules().first() else {
-        let link = scenario.link();
-        let sound = launch.covers_problem() && Scenario::from_link(&link).is_ok();
-        return sound.then(|| Fix { message: message(steps), link });
+        let link = scenario.readable_link().filter(|_| launch.covers_problem())?;
+        return Some(Fix { message: message(steps), link });
     };
     for next in launch.remedies(rule).into_iter().filter(|next| next.scenario != scenario) {
         steps.push(next);

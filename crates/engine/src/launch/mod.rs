@@ -19,6 +19,7 @@ use crate::catalog::Family;
 use crate::extent::Extent;
 use crate::hardware::{Hardware, Trait};
 use crate::occupancy::{Fill, Kernel, Resource, mobile};
+use crate::rounds::Rounds;
 use crate::scenario::{Api, Grid, Mapping, Scenario};
 use crate::terms::Terms;
 
@@ -57,10 +58,7 @@ impl<'a> Launch<'a> {
             }
             Some(Grid::Groups(size)) => {
                 let groups = api.reorder(size);
-                (
-                    local.map(|local| groups.times(&local.zip(&local, |side, _| side.max(1)))),
-                    Some(groups),
-                )
+                (local.map(|local| groups.times(&local.non_empty())), Some(groups))
             }
         };
         let cus = scenario.units.or(scenario.device.units());
@@ -117,6 +115,10 @@ impl<'a> Launch<'a> {
         let cluster = u64::from(self.cluster().items());
         fill.concurrent = fill.concurrent.map(|groups| groups - groups % cluster);
         Some(fill)
+    }
+
+    pub fn rounds(&self, fill: &Fill) -> Option<Rounds> {
+        Rounds::new(self.groups?.total(), fill)
     }
 
     /// CUDA's own rules hold, as they do for HIP on NVIDIA.

@@ -220,6 +220,11 @@ impl Scenario {
         Draft::from(self).query()
     }
 
+    /// The link, unless an edit has taken a value beyond what a link may hold.
+    pub(crate) fn readable_link(&self) -> Option<String> {
+        Some(self.link()).filter(|link| Self::from_link(link).is_ok())
+    }
+
     /// The API in force.
     pub fn api(&self) -> Api {
         self.api.unwrap_or_else(|| Api::usual_on(&self.device.hardware()))

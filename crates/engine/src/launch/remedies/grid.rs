@@ -57,7 +57,7 @@ impl Launch<'_> {
 
     pub(super) fn fill_empty_grid(&self) -> Option<Remedy> {
         let groups = self.groups.or(self.global)?;
-        let scenario = self.scenario.with_grid(groups.zip(&groups, |count, _| count.max(1)));
+        let scenario = self.scenario.with_grid(groups.non_empty());
         let message = format!(
             "Skip the launch when there is no work, or launch one {} on each empty axis.",
             self.terms.group
