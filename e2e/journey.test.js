@@ -169,3 +169,12 @@ test("the register map unfolds, and adopts both of its values", async (t) => {
   for (const key of ["ArrowLeft", "ArrowUp", "Enter"]) await map.press(key);
   await eventually(query(page), "device=a100&local=224&regs=40");
 });
+
+test("a comparison says when its common size needs a padded grid", async (t) => {
+  const page = await site.open(t, "device=a100&local=256&global=1009&compare=tahiti&tab=compare");
+  const offer = page.locator(".offer", { hasText: "legal on all" });
+  assert.match(await offer.innerText(), /once the grid is padded/);
+  await offer.getByRole("button").click();
+  await eventually(query(page), /problem=1009/);
+  await eventually(async () => /Fails/.test(await page.innerText(".compare")), false);
+});

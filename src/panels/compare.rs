@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use wavefit_engine::text::{capital, number, percent};
-use wavefit_engine::{Comparison, Device, Key, Report, Rival, analyze, compare};
+use wavefit_engine::{Comparison, Device, Key, Report, Rival, Scenario, analyze, compare};
 
 use crate::embed::is_editable;
 use crate::form::picker::Picker;
@@ -205,12 +205,18 @@ fn common_size(comparison: &Comparison) -> AnyView {
             "No group size is legal on all of these GPUs: something other than the size is in the way.",
         ),
         Some(common) => {
+            let is_padded = Scenario::from_link(&common.link)
+                .is_ok_and(|sized| sized.problem.is_some() && sized.mapping.is_none());
+            let padding = if is_padded { " once the grid is padded" } else { "" };
             let worst = common.worst_occupancy.map_or(String::new(), |share| {
                 format!(", and has the best worst case: {}", percent(share))
             });
             offer(
                 "offer",
-                vec![text(format!("A size of {} is legal on all of them{worst}.", common.local))],
+                vec![text(format!(
+                    "A size of {} is legal on all of them{padding}{worst}.",
+                    common.local
+                ))],
                 Some(&common.link),
             )
         }
